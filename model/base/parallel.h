@@ -1,0 +1,26 @@
+/* Work on every core, with results that do not depend on how many there are. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The number of processors, unless the environment sets TRACELANE_THREADS. */
+guint tl_parallel_threads(void);
+
+/* Calls @job once for each index below @count, and returns when all are done. */
+void tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpointer data);
+
+/* Each thread has one worker, which goes round three stages with one piece of the input. */
+typedef struct {
+  gpointer (*new_worker)(gpointer data);
+  GDestroyNotify free_worker;
+  /* Gives the worker the next piece, or returns false. One thread at a time. */
+  bool (*take)(gpointer worker, gpointer data);
+  /* Runs beside every other stage, so it touches only the worker. */
+  void (*work)(gpointer worker);
+  /* One thread at a time, in the order of taking; it can run beside @take. After it returns
+   * false, no other piece is committed. */
+  bool (*commit)(gpointer worker, gpointer data);
+} TlPipeline;
+
+void tl_pipeline_run(const TlPipeline *pipeline, gpointer data);

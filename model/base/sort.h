@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+/* Stands for one row while rows are put in order. */
+typedef struct {
+  gint64 major;
+  gint64 minor;
+  guint32 row;
+  /* The caller's own; it has no part in the order. */
+  guint32 extra;
+} TlSortKey;
+
+/* A stable sort by major, then minor. It is close to linear on keys that are nearly in order, as
+ * the events of a trace are. */
+void tl_sort_keys(TlSortKey *keys, gsize count);

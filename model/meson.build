@@ -1,0 +1,26 @@
+model_libraries = [
+  cc.find_library('m'),
+  dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('json-glib-1.0', include_type: 'system'),
+  dependency('libarchive', include_type: 'system'),
+  dependency('libplist-2.0', include_type: 'system'),
+  dependency('libxml-2.0', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
+  dependency('sqlite3', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
+]
+
+model_sources = []
+subdir('base')
+subdir('store')
+subdir('build')
+
+model_include = [root_include, include_directories('.')]
+model_dep = declare_dependency(
+  link_with: static_library('model', model_sources,
+    dependencies: model_libraries,
+    include_directories: model_include,
+  ),
+  dependencies: model_libraries,
+  include_directories: model_include,
+)
