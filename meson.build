@@ -7,6 +7,7 @@ project('tracelane', 'c',
 
 app_id = 'io.github.tracelane.Tracelane'
 cc = meson.get_compiler('c')
+fs = import('fs')
 i18n = import('i18n')
 
 config = configuration_data()
@@ -43,5 +44,8 @@ add_project_arguments(
 
 root_include = include_directories('.')
 
-subdir('model')
-subdir('tests')
+foreach folder : ['model', 'resources', 'widgets', 'app', 'po', 'tests']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach

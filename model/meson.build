@@ -13,7 +13,29 @@ model_libraries = [
 model_sources = []
 subdir('base')
 subdir('store')
-subdir('build')
+foreach folder : [
+  'build',
+  'build/kernel',
+  'formats',
+  'formats/austin',
+  'formats/ctf',
+  'formats/folded',
+  'formats/ftrace',
+  'formats/instruments',
+  'formats/json',
+  'formats/ltt',
+  'formats/perf',
+  'formats/perfetto',
+  'formats/pyperf',
+  'formats/text',
+  'load',
+  'analysis',
+  'sql',
+]
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
 
 model_include = [root_include, include_directories('.')]
 model_dep = declare_dependency(

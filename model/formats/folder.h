@@ -17,7 +17,7 @@ struct TlFile {
 };
 
 typedef struct {
-  /* Regular files only, in the order of their paths, with no hidden ones and no __MACOSX. */
+  /* Regular files only, in strcmp() order of their paths, with no hidden ones and no __MACOSX. */
   const TlFile *const *files;
   gsize n_files;
 } TlFolder;

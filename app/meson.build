@@ -1,0 +1,3 @@
+if fs.exists('cli/meson.build')
+  subdir('cli')
+endif

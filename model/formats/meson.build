@@ -1,0 +1,1 @@
+model_sources += files('folder.c', 'table.c')
