@@ -1,0 +1,1 @@
+model_sources += files('lines.c', 'span.c')
