@@ -78,7 +78,7 @@ read_whole_lines(TlLines *lines, TlBuffer *buffer)
     gsize length = buffer->size;
     TlSpan block = read_block(lines, buffer);
     TlSpan first = block;
-    TlSpan rest;
+    TlSpan rest = {0};
     bool has_line_end = tl_span_split(block, "\n", &first, &rest);
 
     if (lines->error || !check_line_length(lines, length + first.size))
