@@ -1,0 +1,27 @@
+/* Decoders that are fed a piece at a time, and so give all that they can of data that is cut. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* A step moves the pointers past what it has read and written. */
+typedef struct {
+  const guint8 *in;
+  const guint8 *in_end;
+  guint8 *out;
+  guint8 *out_end;
+  /* Whether the data may end where the last step stopped. */
+  bool complete;
+} TlCodecBuffers;
+
+typedef struct {
+  gpointer (*new_state)(const char *name);
+  GDestroyNotify free_state;
+  /* Fails, with the library's own words, on data that is not valid. */
+  bool (*step)(gpointer state, TlCodecBuffers *buffers, GError **error);
+} TlCodec;
+
+extern const TlCodec tl_codec_gzip;
+extern const TlCodec tl_codec_zstd;
+/* To UTF-8, from the UTF-16 that its name gives. */
+extern const TlCodec tl_codec_utf16;

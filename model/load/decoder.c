@@ -1,0 +1,144 @@
+#include "load/decoder.h"
+
+#include "load/archive-reader.h"
+#include "load/codecs.h"
+#include "load/stream.h"
+
+#include <glib/gi18n-lib.h>
+
+#define BUFFER_SIZE (128 * 1024)
+
+struct TlEncoding {
+  const char *name;
+  const char *magic;
+  /* One of these two does the work. */
+  const TlCodec *codec;
+  int (*enable_filter)(struct archive *archive);
+};
+
+static const TlEncoding encodings[] = {
+    {"gzip", "\x1f\x8b\x08", &tl_codec_gzip},
+    {"zstd", "\x28\xb5\x2f\xfd", &tl_codec_zstd},
+    /* pzstd starts with a frame that is to be skipped. */
+    {"zstd", "\x50\x2a\x4d\x18", &tl_codec_zstd},
+    {"xz", "\3757zXZ", NULL, archive_read_support_filter_xz},
+    {"bzip2", "BZh", NULL, archive_read_support_filter_bzip2},
+    {"UTF-16LE", "\xff\xfe", &tl_codec_utf16},
+    {"UTF-16BE", "\xfe\xff", &tl_codec_utf16},
+};
+
+/* Its three letters alone could start a line of text. */
+static bool
+is_text_like_bzip2(const char *head, gsize size)
+{
+  return g_str_has_prefix(head, "BZh") &&
+         (size < 10 || !(g_str_has_prefix(head + 4, "1AY&SY") || head[4] == '\x17'));
+}
+
+const TlEncoding *
+tl_encoding_detect(const char *head, gsize size)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(encodings); i++) {
+    if (g_str_has_prefix(head, encodings[i].magic) && !is_text_like_bzip2(head, size))
+      return &encodings[i];
+  }
+  return NULL;
+}
+
+typedef struct {
+  const TlEncoding *encoding;
+  GInputStream *source;
+  TlMonitor *monitor;
+  gpointer state;
+  TlCodecBuffers buffers;
+  guint64 n_source_bytes;
+  /* Why there is nothing after the output. */
+  GError *error;
+  bool ended;
+  const guint8 *undelivered;
+  guint8 input[BUFFER_SIZE];
+  guint8 output[BUFFER_SIZE];
+} Decoder;
+
+/* Keeps the few bytes that the codec could not use yet. */
+static void
+read_more(Decoder *decoder, GCancellable *cancellable)
+{
+  TlCodecBuffers *buffers = &decoder->buffers;
+  gsize kept = buffers->in_end - buffers->in;
+
+  memmove(decoder->input, buffers->in, kept);
+  gssize size = g_input_stream_read(decoder->source, decoder->input + kept, BUFFER_SIZE - kept,
+                                    cancellable, &decoder->error);
+  decoder->ended = size <= 0;
+  if (size == 0 && !buffers->complete)
+    tl_set_cut_error(&decoder->error, decoder->encoding->name, decoder->n_source_bytes);
+
+  size = MAX(size, 0);
+  decoder->n_source_bytes += size;
+  buffers->in = decoder->input;
+  buffers->in_end = decoder->input + kept + size;
+}
+
+static void
+decode_more(Decoder *decoder, GCancellable *cancellable)
+{
+  TlCodecBuffers *buffers = &decoder->buffers;
+  const guint8 *in_before = buffers->in;
+  g_autoptr(GError) cause = NULL;
+
+  decoder->undelivered = buffers->out = decoder->output;
+  if (!decoder->encoding->codec->step(decoder->state, buffers, &cause)) {
+    tl_set_invalid_error(&decoder->error, decoder->encoding->name,
+                         decoder->n_source_bytes - (buffers->in_end - buffers->in), cause->message);
+    decoder->ended = true;
+  } else if (buffers->out == decoder->output && buffers->in == in_before) {
+    read_more(decoder, cancellable);
+  }
+}
+
+static gssize
+read_decoded(gpointer state, guint8 *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
+  Decoder *decoder = state;
+
+  while (decoder->undelivered == decoder->buffers.out && !decoder->ended)
+    decode_more(decoder, cancellable);
+
+  size = MIN(size, (gsize)(decoder->buffers.out - decoder->undelivered));
+  if (size == 0 && decoder->error) {
+    g_propagate_error(error, g_error_copy(decoder->error));
+    return -1;
+  }
+  memcpy(buffer, decoder->undelivered, size);
+  decoder->undelivered += size;
+  return tl_monitor_count_growth(decoder->monitor, size, error) ? (gssize)size : -1;
+}
+
+static void
+free_decoder(gpointer state)
+{
+  Decoder *decoder = state;
+
+  decoder->encoding->codec->free_state(decoder->state);
+  g_clear_error(&decoder->error);
+  g_object_unref(decoder->source);
+  g_free(decoder);
+}
+
+GInputStream *
+tl_decoder_new(const TlEncoding *encoding, GInputStream *source, TlMonitor *monitor)
+{
+  if (!encoding->codec)
+    return tl_archive_filter_new(encoding->name, encoding->enable_filter, source, monitor);
+
+  Decoder *decoder = g_new0(Decoder, 1);
+  decoder->encoding = encoding;
+  decoder->source = g_object_ref(source);
+  decoder->monitor = monitor;
+  decoder->state = encoding->codec->new_state(encoding->name);
+  decoder->undelivered = decoder->output;
+  decoder->buffers = (TlCodecBuffers){decoder->input, decoder->input, decoder->output,
+                                      decoder->output + BUFFER_SIZE};
+  return tl_stream_new(read_decoded, decoder, free_decoder);
+}

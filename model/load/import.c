@@ -1,0 +1,184 @@
+#include "load/import.h"
+
+#include "base/error.h"
+#include "formats/table.h"
+#include "load/archive.h"
+#include "load/content.h"
+#include "load/foreign.h"
+#include "load/names.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_NAMED_SKIPS 10
+
+static void
+begin_source(TlImporter *importer, const TlOrigin *origin)
+{
+  g_autofree char *name = tl_escape_unprintable(origin->name);
+  tl_builder_begin_source(importer->import.builder, name, importer->shift);
+}
+
+void
+tl_import_report_skipped(TlImporter *importer, const GPtrArray *reasons)
+{
+  for (guint i = 0; i < MIN(reasons->len, MAX_NAMED_SKIPS); i++) {
+    g_autofree char *reason = tl_escape_unprintable(reasons->pdata[i]);
+    tl_builder_problem(importer->import.builder, "skipped_files", 1, _("Skipped %s"), reason);
+  }
+  if (reasons->len > MAX_NAMED_SKIPS)
+    tl_builder_problem(importer->import.builder, "skipped_files", reasons->len - MAX_NAMED_SKIPS,
+                       _("Skipped further files that could not be loaded."));
+}
+
+/* Damage under a trace that loaded is a problem. Under one that did not, it may be the cause. */
+static void
+report_damage(TlImporter *importer, const TlOrigin *origin, const GError *damage, GError *failure)
+{
+  if (failure) {
+    g_autofree char *message = failure->message;
+    failure->message = g_strdup_printf("%s (%s)", damage->message, message);
+    if (failure->domain == TL_ERROR)
+      failure->code = TL_ERROR_DAMAGED;
+    return;
+  }
+
+  g_autofree char *text = g_strdup_printf("%s: %s", origin->name, damage->message);
+  g_autofree char *printable = tl_escape_unprintable(text);
+  tl_builder_problem(importer->import.builder, "damaged_file", 1,
+                     _("%s. What it held from there on may be missing."), printable);
+}
+
+static bool
+import_archive(TlImporter *importer, const TlOrigin *origin, const char *kind, TlContent *content,
+               GError **damage, GError **error)
+{
+  g_autoptr(TlFileSet) files =
+      tl_archive_extract(kind, content->stream, importer->monitor, damage, error);
+  if (!files)
+    return false;
+
+  TlOrigin inside = {origin->name, .n_layers = content->n_layers + 1};
+  const TlFolder *folder = tl_file_set_finish(files);
+  tl_content_drain(content);
+  return tl_import_folder(importer, &inside, tl_recognise_folder(folder), folder, error);
+}
+
+static bool
+import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, GError **error)
+{
+  bool is_plain_file = origin->on_disk && content->n_layers == 0;
+
+  if (content->head_size == 0) {
+    g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE, _("not a trace: it is empty"));
+    return false;
+  }
+  if (tl_refuse_foreign(content->head, is_plain_file ? origin->name : NULL, error))
+    return false;
+
+  for (const TlFormat *const *format = tl_formats; *format; format++) {
+    if (!(*format)->recognise_stream ||
+        !(*format)->recognise_stream(content->head, content->head_size))
+      continue;
+
+    begin_source(importer, origin);
+    if (!(*format)->import_stream(&importer->import, content->stream, error))
+      return false;
+    tl_content_drain(content);
+    return true;
+  }
+  g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
+                      _("not a trace in any format that Tracelane reads"));
+  return false;
+}
+
+bool
+tl_import_stream(TlImporter *importer, const TlOrigin *origin, GInputStream *stream, GError **error)
+{
+  g_autoptr(TlContent) content =
+      tl_content_open(stream, origin->n_layers, importer->monitor, error);
+  if (!content)
+    return false;
+
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GError) archive_damage = NULL;
+  const char *archive_kind = tl_archive_detect(content->head, content->head_size);
+  bool imported = archive_kind ? import_archive(importer, origin, archive_kind, content,
+                                                &archive_damage, &failure)
+                               : import_plain(importer, origin, content, &failure);
+  if (!tl_content_check(content, error))
+    return false;
+
+  const GError *damage = tl_content_get_damage(content);
+  if (damage || archive_damage)
+    report_damage(importer, origin, damage ? damage : archive_damage, failure);
+  if (!imported)
+    g_propagate_error(error, g_steal_pointer(&failure));
+  return imported;
+}
+
+const TlFormat *
+tl_recognise_folder(const TlFolder *folder)
+{
+  for (const TlFormat *const *format = tl_formats; *format && folder->n_files; format++) {
+    if ((*format)->recognise_folder && (*format)->recognise_folder(folder))
+      return *format;
+  }
+  return NULL;
+}
+
+static bool
+import_member(TlImporter *importer, const TlOrigin *parent, const TlFile *file, GError **error)
+{
+  g_autofree char *name = g_build_filename(parent->name, tl_file_get_full_path(file), NULL);
+  g_autoptr(GInputStream) stream = tl_file_open_stream(file);
+  TlOrigin origin = {name, parent->on_disk, parent->n_layers};
+
+  if (tl_import_stream(importer, &origin, stream, error))
+    return true;
+  g_prefix_error(error, "%s: ", tl_file_get_full_path(file));
+  return false;
+}
+
+static bool
+import_members(TlImporter *importer, const TlOrigin *origin, const TlFolder *folder, GError **error)
+{
+  g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
+  /* Why the first file that looked like a trace did not load. */
+  g_autoptr(GError) refusal = NULL;
+
+  for (gsize i = 0; i < folder->n_files; i++) {
+    g_autoptr(GError) failure = NULL;
+
+    if (import_member(importer, origin, folder->files[i], &failure))
+      continue;
+    if (!tl_monitor_check(importer->monitor, error))
+      return false;
+    g_ptr_array_add(skipped, g_strdup(failure->message));
+    if (!refusal &&
+        (folder->n_files == 1 || !g_error_matches(failure, TL_ERROR, TL_ERROR_NOT_A_TRACE)))
+      refusal = g_steal_pointer(&failure);
+  }
+
+  if (skipped->len < folder->n_files) {
+    tl_import_report_skipped(importer, skipped);
+    return true;
+  }
+  if (refusal)
+    g_propagate_error(error, g_steal_pointer(&refusal));
+  else
+    g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
+                        folder->n_files ? _("not a trace, and none of the files in it is one")
+                                        : _("not a trace: it holds no files"));
+  return false;
+}
+
+bool
+tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *format,
+                 const TlFolder *folder, GError **error)
+{
+  if (!format)
+    return import_members(importer, origin, folder, error);
+
+  begin_source(importer, origin);
+  return format->import_folder(&importer->import, folder, error);
+}

@@ -1,0 +1,34 @@
+/* Finds the importer for some bytes or some files, and runs it. */
+#pragma once
+
+#include "formats/format.h"
+#include "load/file-set.h"
+
+typedef struct {
+  TlImport import;
+  TlMonitor *monitor;
+  gint64 shift;
+} TlImporter;
+
+/* Where data comes from. */
+typedef struct {
+  /* As the user knows it. */
+  const char *name;
+  /* Whether @name is also the path of a regular file or a folder. */
+  bool on_disk;
+  /* How many times it has been unpacked. */
+  guint n_layers;
+} TlOrigin;
+
+/* An error's message leaves out the origin's name. Unknown data is TL_ERROR_NOT_A_TRACE. */
+bool tl_import_stream(TlImporter *importer, const TlOrigin *origin, GInputStream *stream,
+                      GError **error);
+
+/* The format whose traces are folders like this one, or NULL. */
+const TlFormat *tl_recognise_folder(const TlFolder *folder);
+/* With no @format, it loads each file that is a trace. */
+bool tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *format,
+                      const TlFolder *folder, GError **error);
+
+/* Reports the files that were left out. Each reason starts with a path. */
+void tl_import_report_skipped(TlImporter *importer, const GPtrArray *reasons);

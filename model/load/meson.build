@@ -1,0 +1,17 @@
+model_sources += files(
+  'archive-reader.c',
+  'archive.c',
+  'codecs.c',
+  'content.c',
+  'decoder.c',
+  'directory.c',
+  'enclosing.c',
+  'file-set.c',
+  'foreign.c',
+  'import.c',
+  'load.c',
+  'monitor.c',
+  'names.c',
+  'read-ahead.c',
+  'stream.c',
+)
