@@ -1,1 +1,1 @@
-model_sources += files('error.c')
+model_sources += files('error.c', 'interner.c', 'map.c', 'memory.c', 'parallel.c', 'sort.c')

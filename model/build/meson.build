@@ -1,0 +1,15 @@
+model_sources += files(
+  'async.c',
+  'builder.c',
+  'draft.c',
+  'finish.c',
+  'flows.c',
+  'identity.c',
+  'layers.c',
+  'pairing.c',
+  'problems.c',
+  'samples.c',
+  'series.c',
+  'slices.c',
+  'stacks.c',
+)

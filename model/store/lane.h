@@ -61,22 +61,17 @@ enum {
 
 typedef struct TlZoomIndex TlZoomIndex;
 
-/* The rows of one or more lanes, one lane after another. */
 typedef struct {
   TlTable table;
   TlZoomIndex *index;
-} TlSheet;
-
-typedef struct {
-  const TlSheet *sheet;
-  /* The sheet's row that is the lane's row 0. */
-  guint32 begin;
   guint32 n_rows;
   /* The rows of one kind are numbered from 0, lane after lane. These are the ids in SQL. */
   guint32 first_id;
   TlTrackId track;
   guint32 depth;
   TlKind kind;
+  /* For a lane of states, the label "Running". */
+  TlStringId running;
 } TlLane;
 
 /* One row of a lane. With a NULL lane, it is no item. */
@@ -88,7 +83,7 @@ typedef struct {
 static inline gint64
 tl_lane_get(const TlLane *lane, guint column, guint32 row)
 {
-  return tl_table_get(&lane->sheet->table, column, lane->begin + row);
+  return tl_table_get(&lane->table, column, row);
 }
 
 /* The first row that starts at or after @ts, or the number of rows. */

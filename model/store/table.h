@@ -8,6 +8,7 @@
 #include "base/memory.h"
 
 #define TL_BLOCK_ROWS 64
+#define TL_MAX_COLUMNS 16
 
 typedef struct __attribute__((packed)) {
   gint64 least;
@@ -31,12 +32,15 @@ void tl_table_seal(TlTable *table);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlTable, tl_table_clear)
 
+/* Only for tl_table_append(). */
+void tl_table_pack_tail(TlTable *table);
+
 /* Adds a row, and returns its cells for the caller to fill, every one. */
 static inline gint64 *
 tl_table_append(TlTable *table)
 {
   if (table->n_rows++ % TL_BLOCK_ROWS == 0)
-    tl_table_seal(table);
+    tl_table_pack_tail(table);
   return tl_buffer_extend(&table->tail, table->n_columns * sizeof(gint64));
 }
 

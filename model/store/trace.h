@@ -159,7 +159,6 @@ typedef struct {
 
   TlInterner strings;
   TlArena *arena;
-  GPtrArray *sheets;
 } TlTrace;
 
 /* An empty trace, for the builder to fill. */

@@ -1,0 +1,42 @@
+/* A track of the finished trace while its lanes are being filled. */
+#pragma once
+
+#include "store/trace.h"
+
+typedef struct {
+  TlTrack track;
+  TlArena *arena;
+  TlBuffer lanes;
+} TlDraft;
+
+TlDraft *tl_draft_new(const TlTrack *track, TlArena *arena);
+void tl_draft_free(TlDraft *draft);
+
+/* Only for tl_draft_append(). */
+void tl_draft_add_lane(TlDraft *draft);
+
+static inline TlLane *
+tl_draft_lane(const TlDraft *draft, guint32 depth)
+{
+  return &tl_buffer_items(&draft->lanes, TlLane)[depth];
+}
+
+/* Adds a row after all the others of its depth. The caller fills the columns of its kind. */
+static inline gint64 *
+tl_draft_append(TlDraft *draft, guint32 depth, gint64 ts, gint64 dur, gint64 label, bool open)
+{
+  while (G_UNLIKELY(depth >= draft->track.n_lanes))
+    tl_draft_add_lane(draft);
+
+  gint64 *row = tl_table_append(&tl_draft_lane(draft, depth)->table);
+  row[TL_COLUMN_TS] = ts;
+  row[TL_COLUMN_DUR] = dur;
+  row[TL_COLUMN_LABEL] = label;
+  row[TL_COLUMN_OPEN] = open;
+  return row;
+}
+
+/* Seals and indexes the lanes. */
+void tl_draft_finish(TlDraft *draft, const TlTrace *trace);
+
+guint tl_kind_n_columns(TlKind kind);

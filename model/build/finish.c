@@ -1,0 +1,146 @@
+/* Turns what was staged into the finished trace, one track to a thread. */
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "build/builder-private.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+  TlBuilder *builder;
+  GCancellable *cancellable;
+  /* The largest tracks go first, so that no thread is left alone with one at the end. */
+  const TlSortKey *order;
+} Finishing;
+
+static void
+finish_track(gsize index, gpointer data)
+{
+  const Finishing *finishing = data;
+  TlBuilder *builder = finishing->builder;
+  TlStagedTrack *track = tl_builder_staged_track(builder, finishing->order[index].row);
+
+  if (g_cancellable_is_cancelled(finishing->cancellable))
+    return;
+
+  if (track == builder->async)
+    tl_finish_async_slices(builder, track);
+  else if (track->kind == TL_KIND_SLICE)
+    tl_finish_slices(builder, track);
+  else if (track->kind == TL_KIND_SAMPLE)
+    tl_finish_samples(builder, track);
+  else
+    tl_finish_series(builder, track);
+
+  for (guint i = 0; i < track->drafts->len; i++)
+    tl_draft_finish(track->drafts->pdata[i], builder->trace);
+  if (track->args)
+    tl_args_flush(track->args);
+  tl_table_clear(&track->staged);
+}
+
+static void
+finish_tracks(TlBuilder *builder, GCancellable *cancellable)
+{
+  guint n_tracks = builder->tracks->len;
+  g_autofree TlSortKey *order = g_new(TlSortKey, n_tracks);
+
+  for (TlTrackId id = 0; id < n_tracks; id++)
+    order[id] = (TlSortKey){-(gint64)tl_builder_staged_track(builder, id)->staged.n_rows, 0, id};
+  tl_sort_keys(order, n_tracks);
+  tl_parallel_for(n_tracks, finish_track, &(Finishing){builder, cancellable, order});
+}
+
+/* The drafts that have rows, in the order of their ids in the trace. */
+static GPtrArray *
+list_drafts(TlBuilder *builder)
+{
+  GPtrArray *drafts = g_ptr_array_new();
+
+  for (guint i = 1; i <= builder->tracks->len; i++) {
+    /* The async tracks, at index 0, come last. */
+    const TlStagedTrack *track = tl_builder_staged_track(builder, i % builder->tracks->len);
+    for (guint j = 0; j < track->drafts->len; j++) {
+      TlDraft *draft = track->drafts->pdata[j];
+      if (draft->track.n_lanes > 0)
+        g_ptr_array_add(drafts, draft);
+    }
+  }
+  return drafts;
+}
+
+static bool
+move_lanes(TlDraft *draft, TlTrackId track, TlLanes *kind)
+{
+  bool fits = true;
+
+  draft->track.lanes = kind->lanes + kind->n_lanes;
+  for (guint32 depth = 0; depth < draft->track.n_lanes; depth++) {
+    TlLane *lane = &kind->lanes[kind->n_lanes++];
+
+    *lane = *tl_draft_lane(draft, depth);
+    lane->track = track;
+    lane->first_id = kind->n_rows;
+    fits &= g_uint_checked_add(&kind->n_rows, kind->n_rows, lane->n_rows);
+  }
+  tl_buffer_clear(&draft->lanes);
+  return fits;
+}
+
+static bool
+assemble_tracks(TlBuilder *builder, GError **error)
+{
+  TlTrace *trace = builder->trace;
+  g_autoptr(GPtrArray) drafts = list_drafts(builder);
+  TlTrack *tracks = tl_arena_alloc(trace->arena, (drafts->len + 1) * sizeof *tracks);
+  gsize n_lanes[TL_N_KINDS] = {0};
+
+  for (guint i = 0; i < drafts->len; i++) {
+    const TlDraft *draft = drafts->pdata[i];
+    n_lanes[draft->track.kind] += draft->track.n_lanes;
+  }
+  for (TlKind kind = 0; kind < TL_N_KINDS; kind++)
+    trace->kinds[kind].lanes = tl_arena_alloc(trace->arena, n_lanes[kind] * sizeof(TlLane));
+
+  for (TlTrackId id = 1; id <= drafts->len; id++) {
+    TlDraft *draft = drafts->pdata[id - 1];
+
+    if (!move_lanes(draft, id, &trace->kinds[draft->track.kind])) {
+      g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("a table has more than 4 billion rows"));
+      return false;
+    }
+    tracks[id] = draft->track;
+    if (tracks[id].owner.utid)
+      tracks[id].owner.upid = trace->threads[tracks[id].owner.utid].upid;
+  }
+  trace->tracks = tracks;
+  trace->track_limit = drafts->len + 1;
+  return true;
+}
+
+TlTrace *
+tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
+{
+  TlTrace *trace = builder->trace;
+
+  trace->timed = trace->start <= trace->end;
+  if (!trace->timed)
+    trace->start = trace->end = 0;
+  trace->sources =
+      tl_builder_keep(builder, builder->sources->data, builder->sources->len * sizeof(TlSource));
+  trace->n_sources = builder->sources->len;
+  tl_table_seal(&trace->events);
+  tl_table_seal(&trace->samples);
+
+  tl_finish_identities(builder);
+  tl_finish_stacks(builder);
+  tl_finish_keyed_slices(builder);
+  tl_args_flush_all(trace->args);
+  tl_finish_sample_periods(builder);
+  finish_tracks(builder, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error) || !assemble_tracks(builder, error))
+    return NULL;
+  tl_finish_flows(builder);
+  tl_finish_problems(builder);
+  return tl_trace_ref(trace);
+}

@@ -1,0 +1,125 @@
+/* Rows that need no pairing or nesting. They nearly always come in order, so they are written
+ * straight into the finished trace, and a track is sorted only if they did not. */
+#include "base/sort.h"
+#include "build/builder-private.h"
+
+/* Returns the row for the caller to complete, or NULL if it is out of range. */
+static inline gint64 *
+append(TlBuilder *builder, TlTrackId id, gint64 ts, gint64 dur, gint64 label)
+{
+  TlStagedTrack *track = tl_builder_staged_track(builder, id);
+
+  if (!tl_builder_accept_time(builder, &ts, dur))
+    return NULL;
+  if (G_UNLIKELY(track->drafts->len == 0))
+    tl_staged_track_add_draft(track, track->kind, builder->trace->arena);
+  track->unordered |= ts < track->last_ts || track->open_rows.size > 0;
+  track->last_ts = ts;
+  if (dur >= 0)
+    return tl_draft_append(track->drafts->pdata[0], 0, ts, dur, label, false);
+
+  gint64 *row = tl_buffer_extend(&track->open_rows, tl_kind_n_columns(track->kind) * sizeof *row);
+  row[TL_COLUMN_TS] = ts;
+  row[TL_COLUMN_LABEL] = label;
+  return row;
+}
+
+void
+tl_builder_add_counter(TlBuilder *builder, TlTrackId track, gint64 ts, double value)
+{
+  append(builder, track, ts, 0, tl_cell_from_real(value));
+}
+
+void
+tl_builder_add_sched(TlBuilder *builder, gint32 cpu, gint64 ts, gint64 dur, TlUtid utid,
+                     TlStringId end_state, gint32 priority)
+{
+  TlTrackId *track = tl_map_slot(&builder->scope.cpus, cpu);
+  if (!*track)
+    *track = tl_builder_new_track(builder, TL_KIND_SCHED, TL_OWNER_CPU(cpu), 0);
+
+  gint64 *row = append(builder, *track, ts, dur, utid);
+  if (row) {
+    row[TL_SCHED_END_STATE] = end_state;
+    row[TL_SCHED_PRIORITY] = priority;
+  }
+}
+
+void
+tl_builder_add_state(TlBuilder *builder, TlUtid utid, gint64 ts, gint64 dur, TlStringId state,
+                     gint32 cpu, TlUtid waker)
+{
+  TlTrackId *track = &tl_buffer_items(&builder->thread_extras, TlThreadExtra)[utid].states;
+  if (!*track)
+    *track = tl_builder_new_track(builder, TL_KIND_STATE, TL_OWNER_THREAD(utid), 0);
+
+  gint64 *row = append(builder, *track, ts, dur, state);
+  if (row) {
+    row[TL_STATE_CPU] = cpu;
+    row[TL_STATE_WAKER] = waker;
+  }
+}
+
+void
+tl_builder_add_event(TlBuilder *builder, gint64 ts, TlStringId name, gint32 cpu, TlUtid utid,
+                     TlArgsId args)
+{
+  if (!tl_builder_accept_time(builder, &ts, 0))
+    return;
+
+  gint64 *row = tl_table_append(&builder->trace->events);
+  row[TL_EVENT_TS] = ts;
+  row[TL_EVENT_NAME] = name;
+  row[TL_EVENT_CPU] = cpu;
+  row[TL_EVENT_UTID] = utid;
+  row[TL_EVENT_ARGS] = (gint64)args;
+}
+
+static void
+append_open_rows(TlDraft *draft, const TlBuffer *rows, gint64 trace_end)
+{
+  guint n_columns = tl_kind_n_columns(draft->track.kind);
+
+  for (gsize at = 0; at < tl_buffer_count(rows, gint64); at += n_columns) {
+    const gint64 *open = tl_buffer_items(rows, gint64) + at;
+    gint64 ts = open[TL_COLUMN_TS];
+    gint64 *row = tl_draft_append(draft, 0, ts, trace_end - ts, open[TL_COLUMN_LABEL], true);
+
+    for (guint column = TL_N_SHARED_COLUMNS; column < n_columns; column++)
+      row[column] = open[column];
+  }
+}
+
+static void
+sort_by_time(TlTable *table)
+{
+  g_auto(TlTable) unsorted = *table;
+  g_auto(TlBuffer) buffer = {0};
+  TlSortKey *keys = tl_buffer_extend(&buffer, unsorted.n_rows * sizeof *keys);
+
+  tl_table_seal(&unsorted);
+  for (guint32 row = 0; row < unsorted.n_rows; row++)
+    keys[row] = (TlSortKey){.major = tl_table_get(&unsorted, TL_COLUMN_TS, row), .row = row};
+  tl_sort_keys(keys, unsorted.n_rows);
+
+  tl_table_init(table, unsorted.arena, unsorted.n_columns);
+  for (guint32 i = 0; i < unsorted.n_rows; i++) {
+    gint64 *row = tl_table_append(table);
+    for (guint column = 0; column < table->n_columns; column++)
+      row[column] = tl_table_get(&unsorted, column, keys[i].row);
+  }
+}
+
+void
+tl_finish_series(TlBuilder *builder, TlStagedTrack *track)
+{
+  if (track->drafts->len == 0)
+    return;
+
+  TlDraft *draft = track->drafts->pdata[0];
+  draft->track.name = track->name;
+  draft->track.owner = track->owner;
+  append_open_rows(draft, &track->open_rows, builder->trace->end);
+  if (track->unordered)
+    sort_by_time(&tl_draft_lane(draft, 0)->table);
+}

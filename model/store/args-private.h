@@ -1,0 +1,59 @@
+/* What the writer and the reader of arguments agree on. */
+#pragma once
+
+#include "base/map.h"
+#include "store/args.h"
+#include "store/table.h"
+
+/* An id is its writer's number, from 1, above its row in that writer's table of sets. */
+#define ID_WRITER(id) ((id) >> 32)
+#define ID_ROW(id) ((guint32)(id))
+
+/* A set refers only to its own chunk, by offsets from the chunk's start. */
+enum {
+  SET_CHUNK,
+  SET_VALUES,
+  SET_SHAPE,
+  N_SET_COLUMNS,
+};
+
+/* In place of a shape: a row that only fills its block, and a set whose values are two ids. */
+#define SHAPE_NONE (-1)
+#define SHAPE_MERGED (-2)
+
+/* A shape is a run of these, each followed by its key and a NUL, and then a zero byte. */
+typedef struct __attribute__((packed)) {
+  guint8 type;
+  guint32 size;
+} KeyHeader;
+
+/* Integers are zigzag varints, and reals their 8 bytes. A string is the varint offset of its text,
+ * or a zero byte and the text itself. Text ends in a NUL. */
+
+struct TlArgsWriter {
+  guint32 number;
+  TlTable sets;
+  TlBuffer chunks;
+
+  TlBuffer chunk;
+  /* From the hash of a string or shape to where it last stood in the chunk, plus 1. */
+  TlMap seen;
+  TlBuffer shape;
+  gsize set_start;
+};
+
+struct TlArgs {
+  TlArena *arena;
+  GMutex lock;
+  /* Writer N is in the page for N's bit count. Pages never move, so sets can be read while
+   * another thread makes a writer. */
+  TlArgsWriter *pages[33];
+  guint32 n_writers;
+};
+
+static inline TlArgsWriter *
+args_writer(const TlArgs *args, guint32 number)
+{
+  guint bits = g_bit_storage(number);
+  return &args->pages[bits][number - (1U << (bits - 1))];
+}

@@ -1,0 +1,226 @@
+#include "store/args-private.h"
+
+#define CHUNK_SIZE ((gsize)1 << 20)
+#define MAX_VARINT_SIZE 10
+
+TlArgs *
+tl_args_new(TlArena *arena)
+{
+  TlArgs *args = g_new0(TlArgs, 1);
+
+  args->arena = arena;
+  g_mutex_init(&args->lock);
+  return args;
+}
+
+static void
+drop_buffers(TlArgsWriter *writer)
+{
+  tl_buffer_clear(&writer->chunk);
+  tl_buffer_clear(&writer->shape);
+  tl_map_clear(&writer->seen);
+  writer->set_start = 0;
+}
+
+void
+tl_args_free(TlArgs *args)
+{
+  for (guint32 number = 1; number <= args->n_writers; number++) {
+    TlArgsWriter *writer = args_writer(args, number);
+    drop_buffers(writer);
+    tl_table_clear(&writer->sets);
+    tl_buffer_clear(&writer->chunks);
+  }
+  g_mutex_clear(&args->lock);
+  g_free(args);
+}
+
+TlArgsWriter *
+tl_args_new_writer(TlArgs *args)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&args->lock);
+  guint32 number = ++args->n_writers;
+  guint page = g_bit_storage(number);
+
+  if (!args->pages[page])
+    args->pages[page] = tl_arena_alloc(args->arena, number * sizeof(TlArgsWriter));
+
+  TlArgsWriter *writer = args_writer(args, number);
+  writer->number = number;
+  tl_table_init(&writer->sets, args->arena, N_SET_COLUMNS);
+  return writer;
+}
+
+static void
+store_chunk(TlArgsWriter *writer)
+{
+  if (writer->chunk.size == 0)
+    return;
+
+  guint8 *copy = tl_arena_alloc(writer->sets.arena, writer->chunk.size);
+  memcpy(copy, writer->chunk.data, writer->chunk.size);
+  *tl_buffer_push(&writer->chunks, guint8 *) = copy;
+  writer->chunk.size = 0;
+  writer->set_start = 0;
+  tl_map_clear(&writer->seen);
+}
+
+static TlArgsId
+add_set(TlArgsWriter *writer, gint64 shape)
+{
+  TlArgsId id = (TlArgsId)writer->number << 32 | writer->sets.n_rows;
+  gint64 *row = tl_table_append(&writer->sets);
+
+  row[SET_CHUNK] = tl_buffer_count(&writer->chunks, guint8 *);
+  row[SET_VALUES] = writer->set_start;
+  row[SET_SHAPE] = shape;
+  writer->set_start = writer->chunk.size;
+  if (writer->chunk.size >= CHUNK_SIZE)
+    store_chunk(writer);
+  return id;
+}
+
+void
+tl_args_flush(TlArgsWriter *writer)
+{
+  /* Only a full block can be followed by another. */
+  while (writer->sets.n_rows % TL_BLOCK_ROWS)
+    add_set(writer, SHAPE_NONE);
+  tl_table_seal(&writer->sets);
+  store_chunk(writer);
+  drop_buffers(writer);
+}
+
+void
+tl_args_flush_all(TlArgs *args)
+{
+  for (guint32 number = 1; number <= args->n_writers; number++)
+    tl_args_flush(args_writer(args, number));
+}
+
+static inline void
+write_varint(TlBuffer *out, guint64 value)
+{
+  guint8 *at = tl_buffer_reserve(out, MAX_VARINT_SIZE);
+
+  for (; value >= 0x80; value >>= 7)
+    *at++ = value | 0x80;
+  *at++ = value;
+  out->size = at - out->data;
+}
+
+static inline void
+write_key(TlBuffer *out, TlArgType type, const char *key, gsize size)
+{
+  KeyHeader *header = tl_buffer_extend(out, sizeof *header + size + 1);
+  char *text = (char *)(header + 1);
+
+  *header = (KeyHeader){type, size};
+  memcpy(text, key, size);
+  text[size] = '\0';
+}
+
+/* Returns where the chunk has these bytes and a NUL, or -1. Then it notes that the caller is about
+ * to write them at @next. */
+static inline gint64
+find_in_chunk(TlArgsWriter *writer, const void *bytes, gsize size, gsize next)
+{
+  guint32 *slot = tl_map_slot(&writer->seen, tl_hash_bytes(bytes, size));
+  gsize at = (gsize)*slot - 1;
+
+  if (*slot && at + size < writer->chunk.size && writer->chunk.data[at + size] == 0 &&
+      memcmp(writer->chunk.data + at, bytes, size) == 0)
+    return (gint64)at;
+  *slot = next + 1;
+  return -1;
+}
+
+void
+tl_args_add_null(TlArgsWriter *writer, const char *key, gsize key_size)
+{
+  write_key(&writer->shape, TL_ARG_NULL, key, key_size);
+}
+
+void
+tl_args_add_integer(TlArgsWriter *writer, const char *key, gsize key_size, TlArgType type,
+                    gint64 value)
+{
+  write_key(&writer->shape, type, key, key_size);
+  write_varint(&writer->chunk, (guint64)value << 1 ^ (guint64)(value >> 63));
+}
+
+void
+tl_args_add_real(TlArgsWriter *writer, const char *key, gsize key_size, double value)
+{
+  write_key(&writer->shape, TL_ARG_REAL, key, key_size);
+  tl_buffer_append(&writer->chunk, &value, sizeof value);
+}
+
+void
+tl_args_add_string(TlArgsWriter *writer, const char *key, gsize key_size, const char *value,
+                   gsize size)
+{
+  value = size ? value : "";
+  write_key(&writer->shape, TL_ARG_STRING, key, key_size);
+
+  gint64 earlier = find_in_chunk(writer, value, size, writer->chunk.size + 1);
+  if (earlier > 0) {
+    write_varint(&writer->chunk, earlier);
+    return;
+  }
+
+  g_autofree char *repaired = NULL;
+  if (!g_utf8_validate_len(value, size, NULL)) {
+    value = repaired = g_utf8_make_valid(value, (gssize)size);
+    size = strlen(value);
+  }
+  char *text = tl_buffer_extend(&writer->chunk, size + 2);
+  text[0] = text[size + 1] = '\0';
+  memcpy(text + 1, value, size);
+}
+
+static void
+write_shape(TlArgsWriter *writer)
+{
+  const guint8 *end = writer->shape.data + writer->shape.size;
+
+  for (const guint8 *at = writer->shape.data; at < end;) {
+    KeyHeader header = *(const KeyHeader *)at;
+    const char *key = (const char *)at + sizeof header;
+
+    if (g_utf8_validate_len(key, header.size, NULL)) {
+      write_key(&writer->chunk, header.type, key, header.size);
+    } else {
+      g_autofree char *repaired = g_utf8_make_valid(key, header.size);
+      write_key(&writer->chunk, header.type, repaired, strlen(repaired));
+    }
+    at += sizeof header + header.size + 1;
+  }
+  *tl_buffer_push(&writer->chunk, guint8) = 0;
+}
+
+TlArgsId
+tl_args_end(TlArgsWriter *writer)
+{
+  if (writer->shape.size == 0)
+    return 0;
+
+  gint64 shape = find_in_chunk(writer, writer->shape.data, writer->shape.size, writer->chunk.size);
+  if (shape < 0) {
+    shape = (gint64)writer->chunk.size;
+    write_shape(writer);
+  }
+  writer->shape.size = 0;
+  return add_set(writer, shape);
+}
+
+TlArgsId
+tl_args_merge(TlArgsWriter *writer, TlArgsId earlier, TlArgsId later)
+{
+  if (!earlier || !later)
+    return earlier | later;
+
+  write_varint(&writer->chunk, earlier);
+  write_varint(&writer->chunk, later);
+  return add_set(writer, SHAPE_MERGED);
+}
