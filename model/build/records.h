@@ -36,6 +36,9 @@ typedef struct {
   /* Of a trace that holds one process: its vpid, else 0, and its name, else NULL. */
   gint64 pid;
   const char *process_name;
+  /* The stream's oldest records were overwritten, so its first switch says nothing about what ran
+   * before its first record. */
+  bool overwritten;
 } TlTracer;
 
 typedef struct {
@@ -69,7 +72,10 @@ TlArgsWriter *tl_record_stream_args(TlRecordStream *stream);
 void tl_record_stream_add(TlRecordStream *stream, const TlRecord *record);
 /* Names a value of an enumeration, for the fields whose labels name slices: LTT's syscall_id. */
 void tl_record_stream_label(TlRecordStream *stream, guint32 type, gint64 value, const char *label);
+/* A name for the thread @tid, used only if no record names it. */
+void tl_record_stream_guess_name(TlRecordStream *stream, gint64 tid, const char *name, gsize size);
 /* Says that the stream is complete, which frees its buffers early. */
 void tl_record_stream_close(TlRecordStream *stream);
 
+/* Closes the streams that are still open. Afterwards the records can only be freed. */
 bool tl_records_finish(TlRecords *records, GCancellable *cancellable, GError **error);

@@ -1,0 +1,16 @@
+model_sources += files(
+  'backtraces.c',
+  'call-names.c',
+  'calls.c',
+  'fields.c',
+  'interpreter.c',
+  'machine.c',
+  'markers.c',
+  'merge.c',
+  'records.c',
+  'scheduler.c',
+  'stream.c',
+  'task-states.c',
+  'tasks.c',
+  'vocabulary.c',
+)

@@ -1,0 +1,20 @@
+/* Turns switches and wakeups into the rows of sched and thread_state. */
+#pragma once
+
+#include "build/kernel/machine.h"
+
+void tl_scheduler_start(TlMachine *machine);
+/* Takes a stream's first switch on a CPU, ahead of time. */
+void tl_scheduler_preview(TlMachine *machine, const TlKernelEvent *event);
+
+/* @former is the task that goes out, or NULL if that is unknown. */
+void tl_scheduler_switch(TlMachine *machine, TlCpu *cpu, const TlKernelEvent *event,
+                         TlTask *former);
+/* Either task can be NULL. */
+void tl_scheduler_wake(TlMachine *machine, gint64 ts, TlTask *task, const TlTask *waker);
+
+/* Where the task is running, or TL_NO_CPU. */
+gint32 tl_scheduler_cpu_of(TlMachine *machine, const TlTask *task, gint64 ts);
+
+/* Writes the rows that are still open. */
+void tl_scheduler_finish(TlMachine *machine);
