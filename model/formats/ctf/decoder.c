@@ -1,0 +1,310 @@
+#include "formats/ctf/decoder.h"
+
+#include "formats/ctf/bits.h"
+
+#define REPLACEMENT_CHARACTER 0xFFFD
+
+void
+tl_ctf_decoder_init(TlCtfDecoder *decoder, const TlCtfProgram *program)
+{
+  *decoder = (TlCtfDecoder){
+      .program = program,
+      .slots = g_new0(guint64, program->n_slots),
+      .key = g_string_new(NULL),
+  };
+  tl_interner_init(&decoder->texts);
+}
+
+void
+tl_ctf_decoder_clear(TlCtfDecoder *decoder)
+{
+  tl_buffer_clear(&decoder->values);
+  g_free(decoder->slots);
+  g_string_free(decoder->key, TRUE);
+  tl_interner_clear(&decoder->texts);
+}
+
+/* Values */
+
+static const char *
+keep_text(TlCtfDecoder *decoder, const GString *text)
+{
+  guint32 id = tl_interner_add(&decoder->texts, text->str, text->len);
+  return tl_interner_get(&decoder->texts, id).bytes;
+}
+
+static void
+name_element(TlCtfDecoder *decoder, const TlCtfOp *op, TlCtfValue *value)
+{
+  gsize element_size = decoder->key->len;
+
+  g_string_append_len(decoder->key, op->key, op->key_size);
+  value->key = keep_text(decoder, decoder->key);
+  value->key_size = decoder->key->len;
+  g_string_truncate(decoder->key, element_size);
+}
+
+static inline TlCtfValue *
+add_value(TlCtfDecoder *decoder, const TlCtfOp *op, TlArgType type)
+{
+  TlCtfValue *value = tl_buffer_push(&decoder->values, TlCtfValue);
+
+  value->key = op->key;
+  value->key_size = op->key_size;
+  value->type = type;
+  if (G_UNLIKELY(decoder->n_loops))
+    name_element(decoder, op, value);
+  return value;
+}
+
+/* Numbers */
+
+static inline const guint8 *
+byte_at(const TlCtfDecoder *decoder, guint64 position)
+{
+  return &decoder->bytes[decoder->origin + position / 8];
+}
+
+static inline guint64
+read_bits(const TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
+{
+  guint64 word =
+      tl_ctf_load_bits(byte_at(decoder, position), position % 8, op->bits, op->is_big_endian);
+
+  if (G_UNLIKELY(op->reverses_bits))
+    word = tl_ctf_reverse_bits(word, op->bits);
+  return op->is_signed ? (guint64)((gint64)word >> (64 - op->bits)) : word >> (64 - op->bits);
+}
+
+static inline void
+store_integer(TlCtfDecoder *decoder, const TlCtfOp *op, guint64 integer)
+{
+  decoder->slots[op->slot] = integer;
+  if (op->key)
+    add_value(decoder, op, op->shown_as)->integer =
+        op->shown_as == TL_ARG_BOOL ? !!integer : integer;
+}
+
+static TlCtfStatus
+read_varint(TlCtfDecoder *decoder, const TlCtfOp *op)
+{
+  guint64 integer = 0;
+
+  for (guint shift = 0; shift < 64; shift += 7) {
+    if (decoder->position + 8 > decoder->limit)
+      return TL_CTF_SHORT;
+
+    guint8 byte = *byte_at(decoder, decoder->position);
+    decoder->position += 8;
+    integer |= (guint64)(byte & 0x7F) << shift;
+    if (byte & 0x80)
+      continue;
+    if (shift == 63 && byte != 0 && byte != (op->is_signed ? 0x7F : 1))
+      break;
+    if (op->is_signed && byte & 0x40 && shift < 63)
+      integer |= G_MAXUINT64 << (shift + 7);
+    store_integer(decoder, op, integer);
+    return TL_CTF_DECODED;
+  }
+  return TL_CTF_WIDE_VARINT;
+}
+
+/* Strings */
+
+static inline guint64
+length_of(const TlCtfDecoder *decoder, const TlCtfOp *op)
+{
+  return op->slot ? decoder->slots[op->slot] : op->length;
+}
+
+/* Reads text that cannot be used where it lies: UTF-16, UTF-32, or bytes that straddle bytes.
+ * Returns its size in bytes, up to a NUL or to @room. */
+static gsize
+convert_text(TlCtfDecoder *decoder, const TlCtfOp *op, gsize room, TlCtfValue *value)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  gsize unit = op->bits / 8;
+  gsize size = 0;
+
+  for (; size + unit <= room; size += unit) {
+    gunichar code = read_bits(decoder, op, decoder->position + size * 8);
+    if (!code)
+      break;
+
+    if (unit == 2 && code >> 10 == 0xD800 >> 10 && size + 2 * unit <= room) {
+      gunichar low = read_bits(decoder, op, decoder->position + (size + unit) * 8);
+      if (low >> 10 == 0xDC00 >> 10) {
+        code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
+        size += unit;
+      }
+    }
+    if (unit == 1)
+      g_string_append_c(text, code);
+    else
+      g_string_append_unichar(text, g_unichar_validate(code) ? code : REPLACEMENT_CHARACTER);
+  }
+  value->text = keep_text(decoder, text);
+  value->text_size = text->len;
+  return size;
+}
+
+static inline TlCtfStatus
+read_string(TlCtfDecoder *decoder, const TlCtfOp *op)
+{
+  bool is_sized = op->code == TL_CTF_OP_SIZED_STRING;
+  guint64 available = (decoder->limit - decoder->position) / 8;
+  guint64 room = is_sized ? length_of(decoder, op) : available;
+  TlCtfValue ignored;
+  gsize size;
+
+  if (room > available)
+    return TL_CTF_SHORT;
+
+  TlCtfValue *value = op->key ? add_value(decoder, op, TL_ARG_STRING) : &ignored;
+  if (G_LIKELY(op->bits == 8 && decoder->position % 8 == 0)) {
+    value->text = (const char *)byte_at(decoder, decoder->position);
+    value->text_size = size = strnlen(value->text, room);
+  } else {
+    size = convert_text(decoder, op, room, value);
+  }
+  decoder->position += is_sized ? room * 8 : size * 8 + op->bits;
+  return TL_CTF_DECODED;
+}
+
+/* Arrays and variants */
+
+static void
+begin_element(TlCtfDecoder *decoder, TlCtfLoop *loop)
+{
+  char text[24];
+  char *end = text + sizeof text;
+  char *start = end;
+  guint64 rest = loop->index;
+
+  *--start = ']';
+  do
+    *--start = '0' + rest % 10;
+  while (rest /= 10);
+  *--start = '[';
+  g_string_append_len(g_string_truncate(decoder->key, loop->key_size), start, end - start);
+  loop->element_position = decoder->position;
+}
+
+static bool
+begin_array(TlCtfDecoder *decoder, const TlCtfOp *op)
+{
+  guint64 length = length_of(decoder, op);
+  if (length == 0)
+    return false;
+
+  if (decoder->n_loops == 0)
+    g_string_truncate(decoder->key, 0);
+  TlCtfLoop *loop = &decoder->loops[decoder->n_loops++];
+  *loop = (TlCtfLoop){
+      .length = length,
+      .outer_key_size = decoder->key->len,
+      .key_size = decoder->key->len + op->key_size,
+  };
+  g_string_append_len(decoder->key, op->key, op->key_size);
+  begin_element(decoder, loop);
+  return true;
+}
+
+static bool
+continue_array(TlCtfDecoder *decoder)
+{
+  TlCtfLoop *loop = &decoder->loops[decoder->n_loops - 1];
+
+  /* After an element that takes no room, the rest are as empty, however many are claimed. */
+  if (++loop->index < loop->length && decoder->position > loop->element_position) {
+    begin_element(decoder, loop);
+    return true;
+  }
+  g_string_truncate(decoder->key, loop->outer_key_size);
+  decoder->n_loops--;
+  return false;
+}
+
+static inline const TlCtfChoice *
+choose(const TlCtfDecoder *decoder, const TlCtfOp *op)
+{
+  guint64 selector = decoder->slots[op->slot];
+
+  for (guint32 i = 0; i < op->length; i++) {
+    const TlCtfChoice *choice =
+        &g_array_index(decoder->program->choices, TlCtfChoice, op->target + i);
+    if (selector - choice->low <= choice->span)
+      return choice;
+  }
+  return NULL;
+}
+
+/* A field that goes past the limit reads slack, and the next operation notices. */
+TlCtfStatus
+tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
+{
+  const TlCtfOp *ops = &g_array_index(decoder->program->ops, TlCtfOp, 0);
+  const TlCtfOp *next = &ops[start];
+  TlCtfStatus status = TL_CTF_DECODED;
+
+  decoder->n_loops = 0;
+  decoder->elements_left = TL_CTF_MAX_ELEMENTS;
+  while (status == TL_CTF_DECODED) {
+    const TlCtfOp *op = next++;
+    guint64 position = tl_ctf_align(decoder->position, op);
+    const TlCtfChoice *choice;
+
+    if (G_UNLIKELY(position > decoder->limit))
+      return TL_CTF_SHORT;
+    decoder->position = position;
+
+    switch ((TlCtfOpcode)op->code) {
+    case TL_CTF_OP_INTEGER:
+      decoder->position += op->bits;
+      store_integer(decoder, op, read_bits(decoder, op, position));
+      break;
+    case TL_CTF_OP_VARINT:
+      status = read_varint(decoder, op);
+      break;
+    case TL_CTF_OP_REAL:
+      decoder->position += op->bits;
+      if (op->key)
+        add_value(decoder, op, TL_ARG_REAL)->real =
+            tl_ctf_bits_to_real(read_bits(decoder, op, position), op->bits, op->exponent_bits);
+      break;
+    case TL_CTF_OP_STRING:
+    case TL_CTF_OP_SIZED_STRING:
+      status = read_string(decoder, op);
+      break;
+    case TL_CTF_OP_CLOCK:
+      decoder->cycles = tl_ctf_clock_advance(decoder->cycles, decoder->slots[op->slot], op->bits);
+      G_GNUC_FALLTHROUGH;
+    case TL_CTF_OP_ROLE:
+      decoder->roles[op->role] = decoder->slots[op->slot];
+      decoder->role_bits[op->role] = op->bits;
+      break;
+    case TL_CTF_OP_LOOP:
+      if (!begin_array(decoder, op))
+        next = &ops[op->target];
+      break;
+    case TL_CTF_OP_REPEAT:
+      if (decoder->elements_left-- == 0)
+        return TL_CTF_TOO_MANY_ELEMENTS;
+      if (continue_array(decoder))
+        next = &ops[op->target];
+      break;
+    case TL_CTF_OP_SELECT:
+      choice = choose(decoder, op);
+      if (!choice)
+        return TL_CTF_NO_OPTION;
+      next = &ops[choice->target];
+      break;
+    case TL_CTF_OP_JUMP:
+      next = &ops[op->target];
+      break;
+    case TL_CTF_OP_END:
+      return TL_CTF_DECODED;
+    }
+  }
+  return status;
+}

@@ -1,0 +1,18 @@
+model_sources += files(
+  'clock.c',
+  'compiler.c',
+  'ctf.c',
+  'decoder.c',
+  'fragment-types.c',
+  'fragments.c',
+  'metadata-file.c',
+  'metadata.c',
+  'packets.c',
+  'program.c',
+  'reader.c',
+  'runs.c',
+  'streams.c',
+  'tsdl-lexer.c',
+  'tsdl-types.c',
+  'tsdl.c',
+)
