@@ -1,9 +1,6 @@
 #include "formats/ctf/program.h"
 
-#include "base/error.h"
 #include "formats/ctf/compiler.h"
-
-#include <glib/gi18n-lib.h>
 
 static void
 clear_stream(gpointer data)
@@ -91,6 +88,10 @@ tl_ctf_program_new(TlCtfMetadata *metadata, GError **error)
 {
   g_autoptr(TlCtfProgram) program = g_new0(TlCtfProgram, 1);
 
+  /* A trace with one stream need not declare it. */
+  if (metadata->stream_classes->len == 0)
+    g_array_set_size(metadata->stream_classes, 1);
+
   program->metadata = metadata;
   program->ops = g_array_new(FALSE, FALSE, sizeof(TlCtfOp));
   program->choices = g_array_new(FALSE, FALSE, sizeof(TlCtfChoice));
@@ -99,10 +100,6 @@ tl_ctf_program_new(TlCtfMetadata *metadata, GError **error)
   program->streams = g_array_new(FALSE, TRUE, sizeof(TlCtfStreamProgram));
   g_array_set_clear_func(program->streams, clear_stream);
   g_array_set_size(program->streams, metadata->stream_classes->len);
-  if (program->streams->len == 0) {
-    g_set_error_literal(error, TL_ERROR, TL_ERROR_DAMAGED, _("no stream is declared"));
-    return NULL;
-  }
 
   g_autoptr(TlCtfCompiler) compiler = tl_ctf_compiler_new(program);
   tl_ctf_compiler_add(compiler, TL_CTF_PACKET_HEADER, metadata->packet_header);

@@ -86,9 +86,11 @@ static void
 read_number(TlTsdlLexer *lexer)
 {
   char *end;
+  bool is_binary = g_ascii_strncasecmp(lexer->next, "0b", 2) == 0;
 
   errno = 0;
-  lexer->number = g_ascii_strtoull(lexer->next, &end, 0);
+  lexer->number = is_binary ? g_ascii_strtoull(lexer->next + 2, &end, 2)
+                            : g_ascii_strtoull(lexer->next, &end, 0);
   bool overflowed = errno == ERANGE;
   take_text(lexer, TL_TSDL_NUMBER, end + strspn(end, "uUlL"));
   if (overflowed)

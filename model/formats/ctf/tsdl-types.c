@@ -282,11 +282,13 @@ tl_tsdl_accept_alias(TlTsdlParser *parser)
 {
   TlTsdlLexer *lexer = &parser->lexer;
 
+  if (tl_tsdl_is(lexer, ";"))
+    return true;
   if (tl_tsdl_accept(lexer, "typealias")) {
     const TlCtfType *type = parse_dimensions(parser, tl_tsdl_parse_type(parser));
     tl_tsdl_expect(lexer, ":=");
     g_autofree char *name = parse_type_name(parser);
-    define(parser, name, type);
+    define(parser, name, parse_dimensions(parser, type));
     return true;
   }
   if (!tl_tsdl_accept(lexer, "typedef"))

@@ -24,5 +24,5 @@ TlCtfByteOrder tl_tsdl_parse_byte_order(TlTsdlParser *parser);
 
 bool tl_tsdl_at_compound_type(const TlTsdlParser *parser);
 const TlCtfType *tl_tsdl_parse_type(TlTsdlParser *parser);
-/* Takes a typedef or a typealias up to its semicolon, if one is next. */
+/* Takes a typedef, a typealias or an empty declaration up to its semicolon, if one is next. */
 bool tl_tsdl_accept_alias(TlTsdlParser *parser);

@@ -215,9 +215,5 @@ tl_ctf_parse_tsdl(const char *text, GError **error)
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;
   }
-
-  /* A trace with one stream need not declare it. */
-  if (metadata->stream_classes->len == 0)
-    g_array_set_size(metadata->stream_classes, 1);
   return g_steal_pointer(&metadata);
 }
