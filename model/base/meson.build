@@ -1,1 +1,9 @@
-model_sources += files('error.c', 'interner.c', 'map.c', 'memory.c', 'parallel.c', 'sort.c')
+model_sources += files(
+  'error.c',
+  'interner.c',
+  'map.c',
+  'memory.c',
+  'parallel.c',
+  'sort.c',
+  'units.c',
+)

@@ -47,13 +47,13 @@ typedef struct {
   TlMap process_threads;
   TlMap tracks;
   TlKey first_key;
-} TlScope;
+} TlSourceIds;
 
 struct TlBuilder {
   TlTrace *trace;
   TlArena *staging;
   TlArgsWriter *args;
-  TlScope scope;
+  TlSourceIds scope;
   GArray *sources;
 
   TlBuffer processes;
@@ -111,7 +111,6 @@ void tl_staged_track_free(TlStagedTrack *track);
 TlDraft *tl_staged_track_add_draft(TlStagedTrack *track, TlKind kind, TlArena *arena);
 
 /* The steps of finishing, in their order. Those that take a track run on many threads at once. */
-void tl_finish_identities(TlBuilder *builder);
 void tl_finish_stacks(TlBuilder *builder);
 void tl_finish_keyed_slices(TlBuilder *builder);
 void tl_finish_sample_periods(TlBuilder *builder);
@@ -119,5 +118,6 @@ void tl_finish_slices(TlBuilder *builder, TlStagedTrack *track);
 void tl_finish_async_slices(TlBuilder *builder, TlStagedTrack *track);
 void tl_finish_samples(TlBuilder *builder, TlStagedTrack *track);
 void tl_finish_series(TlBuilder *builder, TlStagedTrack *track);
+void tl_finish_identities(TlBuilder *builder);
 void tl_finish_flows(TlBuilder *builder);
 void tl_finish_problems(TlBuilder *builder);

@@ -3,7 +3,7 @@
 #include "build/pairing.h"
 
 static void
-clear_scope(TlScope *scope)
+clear_scope(TlSourceIds *scope)
 {
   tl_map_clear(&scope->processes);
   tl_map_clear(&scope->threads);
@@ -112,12 +112,12 @@ tl_builder_keep(TlBuilder *builder, gconstpointer bytes, gsize size)
 void
 tl_builder_begin_source(TlBuilder *builder, const char *name, gint64 shift)
 {
-  TlScope *scope = &builder->scope;
+  TlSourceIds *scope = &builder->scope;
   TlKey first_key = scope->first_key + tl_interner_limit(&scope->keys);
   TlSource source = {tl_builder_get_string(builder, tl_builder_text(builder, name)), ""};
 
   clear_scope(scope);
-  *scope = (TlScope){.index = builder->sources->len, .shift = shift, .first_key = first_key};
+  *scope = (TlSourceIds){.index = builder->sources->len, .shift = shift, .first_key = first_key};
   tl_interner_init(&scope->keys);
   g_array_append_val(builder->sources, source);
 }

@@ -181,6 +181,9 @@ void tl_builder_add_state(TlBuilder *builder, TlUtid utid, gint64 ts, gint64 dur
 /* A row of the event table. A source adds its events in time order. */
 void tl_builder_add_event(TlBuilder *builder, gint64 ts, TlStringId name, gint32 cpu, TlUtid utid,
                           TlArgsId args);
+/* The same, and it is also drawn as a mark on its thread, or else on its CPU. */
+void tl_builder_add_marked_event(TlBuilder *builder, gint64 ts, TlStringId name, gint32 cpu,
+                                 TlUtid utid, TlArgsId args);
 
 /* Backtraces and samples */
 

@@ -110,8 +110,12 @@ assemble_tracks(TlBuilder *builder, GError **error)
       return false;
     }
     tracks[id] = draft->track;
+
+    TlThread *thread = tl_builder_get_thread(builder, tracks[id].owner.utid);
     if (tracks[id].owner.utid)
-      tracks[id].owner.upid = trace->threads[tracks[id].owner.utid].upid;
+      tracks[id].owner.upid = thread->upid;
+    if (tracks[id].kind == TL_KIND_STATE)
+      thread->states = tracks[id].lanes;
   }
   trace->tracks = tracks;
   trace->track_limit = drafts->len + 1;
@@ -132,7 +136,6 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
   tl_table_seal(&trace->events);
   tl_table_seal(&trace->samples);
 
-  tl_finish_identities(builder);
   tl_finish_stacks(builder);
   tl_finish_keyed_slices(builder);
   tl_args_flush_all(trace->args);
@@ -140,6 +143,7 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
   finish_tracks(builder, cancellable);
   if (g_cancellable_set_error_if_cancelled(cancellable, error) || !assemble_tracks(builder, error))
     return NULL;
+  tl_finish_identities(builder);
   tl_finish_flows(builder);
   tl_finish_problems(builder);
   return tl_trace_ref(trace);

@@ -75,6 +75,21 @@ tl_builder_add_event(TlBuilder *builder, gint64 ts, TlStringId name, gint32 cpu,
   row[TL_EVENT_ARGS] = (gint64)args;
 }
 
+void
+tl_builder_add_marked_event(TlBuilder *builder, gint64 ts, TlStringId name, gint32 cpu, TlUtid utid,
+                            TlArgsId args)
+{
+  guint32 event = builder->trace->events.n_rows;
+
+  tl_builder_add_event(builder, ts, name, cpu, utid, args);
+  if (builder->trace->events.n_rows == event)
+    return;
+
+  TlOwner owner = utid ? TL_OWNER_THREAD(utid) : TL_OWNER_CPU(cpu);
+  append(builder, tl_builder_track(builder, TL_KIND_MARK, owner, 0), ts, 0, name)[TL_MARK_EVENT] =
+      event;
+}
+
 static void
 append_open_rows(TlDraft *draft, const TlBuffer *rows, gint64 trace_end)
 {

@@ -14,6 +14,8 @@ typedef enum {
   TL_KIND_SAMPLE,
   /* The flame chart of periodic samples: neighbours that share a call path, merged. */
   TL_KIND_CALL,
+  /* The events of a thread or CPU that nothing else on the timeline shows. */
+  TL_KIND_MARK,
   TL_N_KINDS,
 } TlKind;
 
@@ -57,6 +59,12 @@ enum {
   /* The row in the trace's samples; for a call, of its first sample. */
   TL_CALL_SAMPLE,
   TL_N_CALL_COLUMNS,
+};
+
+enum {
+  /* The row in the trace's events. */
+  TL_MARK_EVENT = TL_N_SHARED_COLUMNS,
+  TL_N_MARK_COLUMNS,
 };
 
 typedef struct TlZoomIndex TlZoomIndex;

@@ -1,1 +1,10 @@
-model_sources += files('args-reader.c', 'args-writer.c', 'lane.c', 'table.c', 'trace.c', 'zoom.c')
+model_sources += files(
+  'args-reader.c',
+  'args-writer.c',
+  'describe.c',
+  'lane.c',
+  'links.c',
+  'table.c',
+  'trace.c',
+  'zoom.c',
+)

@@ -18,6 +18,8 @@ typedef struct {
   TlStringId name;
   TlUpid upid;
   gint32 sort_index;
+  /* Its lane of states, or NULL. */
+  const TlLane *states;
 } TlThread;
 
 /* What a track belongs to: a thread, a process or a CPU, or none of them. */

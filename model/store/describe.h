@@ -1,0 +1,16 @@
+/* What things are called on screen. Each returns a new string. */
+#pragma once
+
+#include "store/trace.h"
+
+/* "worker 812" */
+char *tl_describe_thread(const TlTrace *trace, TlUtid utid);
+char *tl_describe_process(const TlTrace *trace, TlUpid upid);
+/* "CPU 3" */
+char *tl_describe_cpu(gint32 cpu);
+/* Its thread or CPU, and its own name. */
+char *tl_describe_track(const TlTrace *trace, TlTrackId track);
+/* "Waiting for a CPU" for "R". */
+char *tl_describe_state(const char *state);
+/* A slice's name, a scheduled thread, a state in words or a counter's value. */
+char *tl_describe_item(const TlTrace *trace, TlItem item);

@@ -1,0 +1,26 @@
+widgets_include = include_directories('.')
+subdir('paint')
+
+if not get_option('window')
+  subdir_done()
+endif
+
+widget_sources = files(
+  'job.c',
+  'painted.c',
+)
+foreach folder : ['flame', 'panels', 'statistics', 'table']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+widget_libraries = [
+  paint_dep,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+widgets_dep = declare_dependency(
+  link_with: static_library('widgets', widget_sources, dependencies: widget_libraries),
+  dependencies: widget_libraries,
+)
