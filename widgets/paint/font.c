@@ -53,8 +53,7 @@ TlFont *
 tl_font_new(const PangoFontDescription *description, int scale)
 {
   TlFont *font = g_new0(TlFont, 1);
-  g_autoptr(PangoContext) context =
-      pango_font_map_create_context(pango_cairo_font_map_get_default());
+  PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
   cairo_font_options_t *options = cairo_font_options_create();
 
   cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
@@ -69,6 +68,7 @@ tl_font_new(const PangoFontDescription *description, int scale)
   font->layout = pango_layout_new(context);
   pango_layout_set_single_paragraph_mode(font->layout, TRUE);
   font->font = pango_context_load_font(context, description);
+  g_object_unref(context);
   font->scale = scale;
   font->other_widths = g_hash_table_new(NULL, NULL);
   font->label = g_string_new(NULL);

@@ -3,12 +3,15 @@
 static TlFont *
 make_font(const TlStyle *style, const char *family, double pixels, PangoWeight weight)
 {
-  g_autoptr(PangoFontDescription) description = pango_font_description_new();
+  PangoFontDescription *description = pango_font_description_new();
 
   pango_font_description_set_family(description, family);
   pango_font_description_set_weight(description, weight);
   pango_font_description_set_absolute_size(description, pixels * style->text_scale * PANGO_SCALE);
-  return tl_font_new(description, style->scale);
+
+  TlFont *font = tl_font_new(description, style->scale);
+  pango_font_description_free(description);
+  return font;
 }
 
 TlStyle *
