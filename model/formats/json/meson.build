@@ -1,0 +1,17 @@
+model_sources += files(
+  'arguments.c',
+  'backtraces.c',
+  'batch.c',
+  'events.c',
+  'frame-tree.c',
+  'identities.c',
+  'json.c',
+  'number.c',
+  'phases.c',
+  'pieces.c',
+  'scanner.c',
+  'speedscope.c',
+  'string-stream.c',
+  'tally.c',
+  'v8.c',
+)
