@@ -8,6 +8,7 @@
  * bytes. All the events of a Linux kernel take a hundredth of this. */
 #define BUDGET ((gsize)256 << 20)
 #define FIELD_COST 160
+#define MAX_CHOICES 16384
 
 /* An integer that later fields can refer to. */
 typedef struct {
@@ -222,7 +223,6 @@ find_roles(TlCtfCompiler *compiler, const TlCtfType *type)
       {"/id", TL_CTF_EVENT_HEADER, TL_CTF_ROLE_EVENT_CLASS},
       {"/timestamp", TL_CTF_EVENT_HEADER, TL_CTF_ROLE_TIME},
       {"/cpu_id", TL_CTF_COMMON_CONTEXT, TL_CTF_ROLE_CPU},
-      {"/perf_cpu", TL_CTF_PAYLOAD, TL_CTF_ROLE_CPU},
   };
   bool goes_by_names = compiler->program->metadata->major == 1;
   /* An alias with a role can also serve for an ordinary field. */
@@ -391,6 +391,8 @@ compile_variant(TlCtfCompiler *compiler, const TlCtfType *type)
     if (option < n_options)
       add_choice(compiler, range->low, range->high, starts[option]);
   }
+  if (compiler->program->choices->len - first > MAX_CHOICES)
+    fail(compiler, TL_ERROR_LIMIT, _("it has too many options"));
   if (type->kind == TL_CTF_OPTIONAL)
     add_choice(compiler, 0, G_MAXUINT64, next_op(compiler));
   get_op(compiler, select)->target = first;

@@ -4,6 +4,11 @@
 
 #define REPLACEMENT_CHARACTER 0xFFFD
 
+/* Fields can take no room, so without these a few bytes could cost any amount of work. */
+#define FREE_STEPS 1024
+#define STEPS_PER_BIT 16
+#define CHOICES_PER_STEP 64
+
 void
 tl_ctf_decoder_init(TlCtfDecoder *decoder, const TlCtfProgram *program)
 {
@@ -70,10 +75,11 @@ read_bits(const TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
 {
   guint64 word =
       tl_ctf_load_bits(byte_at(decoder, position), position % 8, op->bits, op->is_big_endian);
+  guint spare = (64U - op->bits) % 64;
 
   if (G_UNLIKELY(op->reverses_bits))
     word = tl_ctf_reverse_bits(word, op->bits);
-  return op->is_signed ? (guint64)((gint64)word >> (64 - op->bits)) : word >> (64 - op->bits);
+  return op->is_signed ? (guint64)((gint64)word >> spare) : word >> spare;
 }
 
 static inline void
@@ -246,9 +252,11 @@ tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
   const TlCtfOp *ops = &g_array_index(decoder->program->ops, TlCtfOp, 0);
   const TlCtfOp *next = &ops[start];
   TlCtfStatus status = TL_CTF_DECODED;
+  guint64 first_position = decoder->position;
+  guint64 steps = 0;
+  guint elements = 0;
 
   decoder->n_loops = 0;
-  decoder->elements_left = TL_CTF_MAX_ELEMENTS;
   while (status == TL_CTF_DECODED) {
     const TlCtfOp *op = next++;
     guint64 position = tl_ctf_align(decoder->position, op);
@@ -256,6 +264,9 @@ tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
 
     if (G_UNLIKELY(position > decoder->limit))
       return TL_CTF_SHORT;
+    if (G_UNLIKELY(++steps > FREE_STEPS) &&
+        steps - FREE_STEPS > (position - first_position) * STEPS_PER_BIT)
+      return TL_CTF_TOO_MANY_STEPS;
     decoder->position = position;
 
     switch ((TlCtfOpcode)op->code) {
@@ -288,12 +299,13 @@ tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
         next = &ops[op->target];
       break;
     case TL_CTF_OP_REPEAT:
-      if (decoder->elements_left-- == 0)
+      if (++elements > TL_CTF_MAX_ELEMENTS)
         return TL_CTF_TOO_MANY_ELEMENTS;
       if (continue_array(decoder))
         next = &ops[op->target];
       break;
     case TL_CTF_OP_SELECT:
+      steps += op->length / CHOICES_PER_STEP;
       choice = choose(decoder, op);
       if (!choice)
         return TL_CTF_NO_OPTION;

@@ -15,6 +15,7 @@ typedef enum {
   TL_CTF_SHORT,
   TL_CTF_NO_OPTION,
   TL_CTF_TOO_MANY_ELEMENTS,
+  TL_CTF_TOO_MANY_STEPS,
   TL_CTF_WIDE_VARINT,
 } TlCtfStatus;
 
@@ -59,7 +60,6 @@ typedef struct {
   guint64 *slots;
   TlCtfLoop loops[TL_CTF_MAX_DEPTH];
   guint n_loops;
-  guint elements_left;
   /* The key of the current element of the innermost array. */
   GString *key;
   /* Keeps the keys of elements, and text that was converted. */

@@ -75,6 +75,8 @@ describe(TlCtfStatus status)
     return _("a variant has no option for its selector");
   case TL_CTF_TOO_MANY_ELEMENTS:
     return _("arrays have more than a million elements");
+  case TL_CTF_TOO_MANY_STEPS:
+    return _("more than a thousand fields take no room");
   case TL_CTF_WIDE_VARINT:
     return _("an integer is wider than 64 bits");
   default:
