@@ -141,25 +141,27 @@ read_fragment(TlFragmentParser *parser, JsonNode *fragment)
   tl_fragment_fail(parser, _("the fragment's type is unknown"));
 }
 
-/* json-glib recurses without a limit. It also takes comments and single quotes, which JSON lacks
- * and which could hide brackets from this count. */
+/* json-glib recurses without a limit, and loses all but one of several values. It also takes
+ * comments and single quotes, which JSON lacks and which could hide brackets from this count. */
 static bool
-is_shallow_json(const char *text, const char *end)
+is_one_shallow_object(const char *text, const char *end)
 {
   bool in_string = false;
-  int depth = 0;
+  int depth = 1;
 
-  for (; text < end; text++) {
+  if (*text++ != '{')
+    return false;
+  for (; text < end && depth > 0; text++) {
     if (*text == '"')
       in_string = !in_string;
     else if (in_string)
-      text += *text == '\\';
+      text += *text == '\\' && text + 1 < end;
     else if (*text == '}' || *text == ']')
       depth--;
     else if (strchr("'/#", *text) || ((*text == '{' || *text == '[') && ++depth > MAX_JSON_DEPTH))
       return false;
   }
-  return true;
+  return text + strspn(text, " \t\r\n") == end;
 }
 
 static void
@@ -167,8 +169,8 @@ parse_fragment(TlFragmentParser *parser, const char *text, const char *end)
 {
   g_autoptr(JsonParser) json = json_parser_new_immutable();
 
-  if (!is_shallow_json(text, end))
-    tl_fragment_fail(parser, _("the fragment is not JSON, or nests too deeply"));
+  if (!is_one_shallow_object(text, end))
+    tl_fragment_fail(parser, _("the fragment is not one JSON object, or nests too deeply"));
   else if (json_parser_load_from_data(json, text, end - text, NULL))
     read_fragment(parser, json_parser_get_root(json));
   else if (!*end && parser->metadata->event_classes->len > 0)
