@@ -110,6 +110,12 @@ write_varint(TlBuffer *out, guint64 value)
 }
 
 static inline void
+write_integer(TlArgsWriter *writer, gint64 value)
+{
+  write_varint(&writer->chunk, (guint64)value << 1 ^ (guint64)(value >> 63));
+}
+
+static inline void
 write_key(TlBuffer *out, TlArgType type, const char *key, gsize size)
 {
   KeyHeader *header = tl_buffer_extend(out, sizeof *header + size + 1);
@@ -146,7 +152,7 @@ tl_args_add_integer(TlArgsWriter *writer, const char *key, gsize key_size, TlArg
                     gint64 value)
 {
   write_key(&writer->shape, type, key, key_size);
-  write_varint(&writer->chunk, (guint64)value << 1 ^ (guint64)(value >> 63));
+  write_integer(writer, value);
 }
 
 void
@@ -156,12 +162,10 @@ tl_args_add_real(TlArgsWriter *writer, const char *key, gsize key_size, double v
   tl_buffer_append(&writer->chunk, &value, sizeof value);
 }
 
-void
-tl_args_add_string(TlArgsWriter *writer, const char *key, gsize key_size, const char *value,
-                   gsize size)
+static void
+write_string(TlArgsWriter *writer, const char *value, gsize size)
 {
   value = size ? value : "";
-  write_key(&writer->shape, TL_ARG_STRING, key, key_size);
 
   gint64 earlier = find_in_chunk(writer, value, size, writer->chunk.size + 1);
   if (earlier > 0) {
@@ -177,6 +181,14 @@ tl_args_add_string(TlArgsWriter *writer, const char *key, gsize key_size, const 
   char *text = tl_buffer_extend(&writer->chunk, size + 2);
   text[0] = text[size + 1] = '\0';
   memcpy(text + 1, value, size);
+}
+
+void
+tl_args_add_string(TlArgsWriter *writer, const char *key, gsize key_size, const char *value,
+                   gsize size)
+{
+  write_key(&writer->shape, TL_ARG_STRING, key, key_size);
+  write_string(writer, value, size);
 }
 
 static void
@@ -199,18 +211,47 @@ write_shape(TlArgsWriter *writer)
   *tl_buffer_push(&writer->chunk, guint8) = 0;
 }
 
-TlArgsId
-tl_args_end(TlArgsWriter *writer)
+static gint64
+end_shape(TlArgsWriter *writer)
 {
-  if (writer->shape.size == 0)
-    return 0;
-
   gint64 shape = find_in_chunk(writer, writer->shape.data, writer->shape.size, writer->chunk.size);
   if (shape < 0) {
     shape = (gint64)writer->chunk.size;
     write_shape(writer);
   }
   writer->shape.size = 0;
+  return shape;
+}
+
+TlArgsId
+tl_args_end(TlArgsWriter *writer)
+{
+  return writer->shape.size ? add_set(writer, end_shape(writer)) : 0;
+}
+
+TlArgsId
+tl_args_write(TlArgsWriter *writer, const TlArgInput *inputs, gsize count, TlShapeMemo *memo)
+{
+  gsize chunk_number = tl_buffer_count(&writer->chunks, guint8 *) + 1;
+
+  if (count == 0)
+    return 0;
+  for (const TlArgInput *input = inputs; input < inputs + count; input++) {
+    if (input->type == TL_ARG_STRING)
+      write_string(writer, input->text, input->text_size);
+    else if (input->type == TL_ARG_REAL)
+      tl_buffer_append(&writer->chunk, &input->real, sizeof input->real);
+    else if (input->type != TL_ARG_NULL)
+      write_integer(writer, input->integer);
+  }
+  if (memo && memo->chunk_number == chunk_number)
+    return add_set(writer, memo->shape);
+
+  for (const TlArgInput *input = inputs; input < inputs + count; input++)
+    write_key(&writer->shape, input->type, input->key, input->key_size);
+  gint64 shape = end_shape(writer);
+  if (memo)
+    *memo = (TlShapeMemo){chunk_number, shape};
   return add_set(writer, shape);
 }
 

@@ -54,6 +54,30 @@ void tl_args_add_string(TlArgsWriter *writer, const char *key, gsize key_size, c
                         gsize size);
 /* Ends the current set. Returns 0 if it is empty. */
 TlArgsId tl_args_end(TlArgsWriter *writer);
+
+/* Its key and text can be any bytes. */
+typedef struct {
+  const char *key;
+  guint32 key_size;
+  TlArgType type;
+  union {
+    gint64 integer;
+    double real;
+    const char *text;
+  };
+  gsize text_size;
+} TlArgInput;
+
+/* Where one writer last put a shape. All zeros at first. */
+typedef struct {
+  gsize chunk_number;
+  gint64 shape;
+} TlShapeMemo;
+
+/* Writes a whole set. Sets that share a @memo must have the same keys and types, which are then
+ * not looked at again. It can be NULL. */
+TlArgsId tl_args_write(TlArgsWriter *writer, const TlArgInput *inputs, gsize count,
+                       TlShapeMemo *memo);
 /* Returns the union of two sets, either of which can be 0. @later wins where both have a key. */
 TlArgsId tl_args_merge(TlArgsWriter *writer, TlArgsId earlier, TlArgsId later);
 
