@@ -158,25 +158,26 @@ extract_entries(Extraction *extraction, GError **error)
   if (!tl_archive_reader_open(extraction->reader, tl_monitor_get_cancellable(extraction->monitor)))
     return note_fault(extraction, error);
 
-  for (;;) {
+  while (tl_monitor_check(extraction->monitor, error)) {
     struct archive_entry *entry;
     int status = archive_read_next_header(archive, &entry);
+    bool has_entry = status == ARCHIVE_OK || status == ARCHIVE_WARN;
 
     if (status == ARCHIVE_EOF)
       return !lacks_end_mark(archive) || note_fault(extraction, error);
-    if (status == ARCHIVE_FATAL)
-      return note_fault(extraction, error);
-    if (status == ARCHIVE_OK || status == ARCHIVE_WARN ? !extract_entry(extraction, entry, error)
-                                                       : !note_fault(extraction, error))
+    if (has_entry ? !extract_entry(extraction, entry, error) : !note_fault(extraction, error))
       return false;
+    if (status == ARCHIVE_FATAL)
+      return true;
   }
+  return false;
 }
 
 /* libarchive drops a name that the thread's locale cannot spell. */
 static bool
 extract_with_utf8_names(Extraction *extraction, GError **error)
 {
-  locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", duplocale(LC_GLOBAL_LOCALE));
+  locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
   locale_t previous = uselocale(utf8);
   bool extracted = extract_entries(extraction, error);
 

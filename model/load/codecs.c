@@ -5,8 +5,10 @@
 #include "base/error.h"
 
 #include <gio/gio.h>
+#include <glib/gi18n-lib.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
@@ -89,6 +91,11 @@ step_zstd(gpointer state, TlCodecBuffers *buffers, GError **error)
   buffers->in += in.pos;
   buffers->out += out.pos;
   buffers->complete = status == 0;
+  if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
+    g_set_error_literal(error, TL_ERROR, TL_ERROR_LIMIT,
+                        _("its zstd window is over 128 MiB, which is the limit; unpack it first"));
+    return false;
+  }
   return !ZSTD_isError(status) || fail(error, ZSTD_getErrorName(status));
 }
 

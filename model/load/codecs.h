@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   gpointer (*new_state)(const char *name);
   GDestroyNotify free_state;
-  /* Fails, with the library's own words, on data that is not valid. */
+  /* On data that is not valid, it fails with TL_ERROR_DAMAGED and the library's own words. */
   bool (*step)(gpointer state, TlCodecBuffers *buffers, GError **error);
 } TlCodec;
 

@@ -1,10 +1,9 @@
 #include "load/decoder.h"
 
+#include "base/error.h"
 #include "load/archive-reader.h"
 #include "load/codecs.h"
 #include "load/stream.h"
-
-#include <glib/gi18n-lib.h>
 
 #define BUFFER_SIZE (128 * 1024)
 
@@ -89,8 +88,12 @@ decode_more(Decoder *decoder, GCancellable *cancellable)
 
   decoder->undelivered = buffers->out = decoder->output;
   if (!decoder->encoding->codec->step(decoder->state, buffers, &cause)) {
-    tl_set_invalid_error(&decoder->error, decoder->encoding->name,
-                         decoder->n_source_bytes - (buffers->in_end - buffers->in), cause->message);
+    if (cause->code == TL_ERROR_DAMAGED)
+      tl_set_invalid_error(&decoder->error, decoder->encoding->name,
+                           decoder->n_source_bytes - (buffers->in_end - buffers->in),
+                           cause->message);
+    else
+      decoder->error = g_steal_pointer(&cause);
     decoder->ended = true;
   } else if (buffers->out == decoder->output && buffers->in == in_before) {
     read_more(decoder, cancellable);

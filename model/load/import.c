@@ -36,7 +36,10 @@ report_damage(TlImporter *importer, const TlOrigin *origin, const GError *damage
 {
   if (failure) {
     g_autofree char *message = failure->message;
-    failure->message = g_strdup_printf("%s (%s)", damage->message, message);
+
+    failure->message = g_error_matches(failure, TL_ERROR, TL_ERROR_NOT_A_TRACE)
+                           ? g_strdup(damage->message)
+                           : g_strdup_printf("%s (%s)", damage->message, message);
     if (failure->domain == TL_ERROR)
       failure->code = TL_ERROR_DAMAGED;
     return;

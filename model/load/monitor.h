@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-/* Unpacking may add this many bytes to an input, and this many more for each byte read. */
+/* All the layers of an input together may unpack to this many bytes, and to this many more for each
+ * byte read. */
 #define TL_EXPANSION_ALLOWANCE ((guint64)256 << 20)
 #define TL_EXPANSION_RATIO 500
 

@@ -74,6 +74,6 @@ tl_set_cut_error(GError **error, const char *kind, guint64 offset)
 void
 tl_set_invalid_error(GError **error, const char *kind, guint64 offset, const char *cause)
 {
-  g_set_error(error, TL_ERROR, TL_ERROR_DAMAGED, _("the %s data cannot be read past byte %llu: %s"),
+  g_set_error(error, TL_ERROR, TL_ERROR_DAMAGED, _("the %s data is damaged near byte %llu: %s"),
               kind, (unsigned long long)offset, cause);
 }
