@@ -1,0 +1,151 @@
+#include "formats/instruments/xml.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "formats/instruments/tables.h"
+#include "formats/instruments/xml-document.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+  TlXctraceTokenizer *tokenizer;
+  TlXctraceDocument *document;
+  /* The pieces that no worker holds. */
+  GAsyncQueue *spare_pieces;
+} Export;
+
+typedef struct {
+  TlXctracePiece *piece;
+} Worker;
+
+static bool
+starts_element(const char *text, const char *tag)
+{
+  return g_str_has_prefix(text, tag) && strchr("/> \t\r\n", text[strlen(tag)]);
+}
+
+static bool
+recognise(const char *head, gsize size)
+{
+  const char *at = head + strspn(head, " \t\r\n");
+
+  while (g_str_has_prefix(at, "<?") || g_str_has_prefix(at, "<!")) {
+    const char *end = g_str_has_prefix(at, "<!--") ? strstr(at, "-->") : at + 1;
+
+    at = end ? strchr(end, '<') : NULL;
+    if (!at)
+      return false;
+  }
+  return starts_element(at, "<trace-query-result") || starts_element(at, "<trace-toc");
+}
+
+static gpointer
+worker_new(gpointer data)
+{
+  return g_new0(Worker, 1);
+}
+
+static void
+piece_free(gpointer data)
+{
+  TlXctracePiece *piece = data;
+
+  tl_buffer_clear(&piece->tokens);
+  tl_buffer_clear(&piece->text);
+  g_free(piece);
+}
+
+static bool
+tokenize_piece(gpointer worker_data, gpointer data)
+{
+  Worker *worker = worker_data;
+  Export *export = data;
+
+  worker->piece = g_async_queue_pop(export->spare_pieces);
+  if (tl_xctrace_tokenizer_next(export->tokenizer, worker->piece))
+    return true;
+  g_async_queue_push(export->spare_pieces, worker->piece);
+  return false;
+}
+
+static void
+leave_piece(gpointer worker)
+{
+}
+
+static bool
+read_piece(gpointer worker_data, gpointer data)
+{
+  Worker *worker = worker_data;
+  Export *export = data;
+
+  tl_xctrace_document_read(export->document, worker->piece);
+  g_async_queue_push(export->spare_pieces, worker->piece);
+  return true;
+}
+
+/* Both parsing and references need all that came before. So the two only run beside each other,
+ * and two pieces do for any number of threads. */
+static void
+read_export(Export *export)
+{
+  static const TlPipeline pipeline = {worker_new, g_free, tokenize_piece, leave_piece, read_piece};
+
+  export->spare_pieces = g_async_queue_new_full(piece_free);
+  g_async_queue_push(export->spare_pieces, g_new0(TlXctracePiece, 1));
+  g_async_queue_push(export->spare_pieces, g_new0(TlXctracePiece, 1));
+  tl_pipeline_run(&pipeline, export);
+  g_async_queue_unref(export->spare_pieces);
+}
+
+static void
+report_losses(TlBuilder *builder, const Export *export)
+{
+  const GError *damage = tl_xctrace_tokenizer_error(export->tokenizer);
+  guint64 n_replaced = tl_xctrace_tokenizer_replaced(export->tokenizer);
+
+  if (damage)
+    tl_builder_problem(builder,
+                       tl_xctrace_tokenizer_was_cut(export->tokenizer) ? "truncated" : "damaged", 1,
+                       "%s.", damage->message);
+  if (n_replaced > 0)
+    tl_builder_problem(builder, "invalid_text", n_replaced,
+                       _("Bytes that XML does not allow are shown as question marks."));
+  if (!tl_xctrace_document_has_rows(export->document))
+    tl_builder_problem(builder, "empty_tables", 1, _("The exported tables have no rows."));
+}
+
+static bool
+import(TlImport *import, GInputStream *stream, GError **error)
+{
+  g_autoptr(TlXctraceTokenizer) tokenizer = tl_xctrace_tokenizer_new(stream, import->cancellable);
+  g_autoptr(TlXctraceDocument) document = tl_xctrace_document_new(import->builder);
+  Export export = {tokenizer, document};
+
+  tl_builder_set_format(import->builder, "Instruments XML");
+  read_export(&export);
+
+  const GError *damage = tl_xctrace_tokenizer_error(tokenizer);
+  if (damage && (damage->domain != TL_ERROR || !tl_xctrace_document_has_rows(document))) {
+    g_propagate_error(error, g_error_copy(damage));
+    return false;
+  }
+  if (!tl_xctrace_document_has_tables(document)) {
+    g_autofree char *command =
+        g_strdup_printf(TL_XCTRACE_EXPORT_COMMAND, MAX(import->run, 1), "time-profile");
+    g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                _("This is a table of contents, or an export that matched no table; "
+                  "export the rows with: %s"),
+                command);
+    return false;
+  }
+
+  tl_xctrace_document_finish(document);
+  report_losses(import->builder, &export);
+  return true;
+}
+
+const TlFormat tl_format_instruments_xml = {
+    .recognise_stream = recognise,
+    .import_stream = import,
+};
