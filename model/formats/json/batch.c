@@ -26,6 +26,7 @@ clear_ids(TlJsonBatch *batch)
   tl_buffer_clear(&batch->built_strings);
   tl_buffer_clear(&batch->built_owners);
   batch->last_owner_id = 0;
+  batch->last_category = 0;
 }
 
 void
@@ -48,6 +49,21 @@ read_string(TlJsonBatch *batch, bool keep_empty)
 
   tl_json_read(&batch->scanner, &value);
   return value.text.size > 0 || keep_empty ? tl_json_batch_string(batch, &value) : 0;
+}
+
+/* Most events have the category of the one before. */
+static inline TlJsonString
+read_category(TlJsonBatch *batch)
+{
+  TlInterned last = tl_interner_get(&batch->strings, batch->last_category);
+  TlJsonValue value;
+
+  tl_json_read(&batch->scanner, &value);
+  if (value.text.size == 0)
+    return 0;
+  if (value.text.size != last.size || memcmp(value.text.bytes, last.bytes, last.size) != 0)
+    batch->last_category = tl_json_batch_string(batch, &value);
+  return batch->last_category;
 }
 
 /* Returns 0 for an empty string or another type, and "?" for a longer string. */
@@ -107,7 +123,7 @@ static void
 read_rare_field(TlJsonBatch *batch, TlJsonText key, TlJsonFields *fields)
 {
   TlJsonScanner *scanner = &batch->scanner;
-  TlJsonEvent *event = &fields->event;
+  TlJsonEvent *event = fields->event;
 
   if (tl_json_text_is(key, "tts"))
     fields->has_thread_ts = tl_json_read_microseconds(scanner, &fields->thread_ts);
@@ -140,7 +156,7 @@ static inline bool
 read_fields(TlJsonBatch *batch, TlJsonFields *fields)
 {
   TlJsonScanner *scanner = &batch->scanner;
-  TlJsonEvent *event = &fields->event;
+  TlJsonEvent *event = fields->event;
   bool any = false;
 
   tl_json_arguments_reset(&batch->arguments);
@@ -156,7 +172,7 @@ read_fields(TlJsonBatch *batch, TlJsonFields *fields)
     } else if (tl_json_text_is(key, "dur")) {
       tl_json_read_microseconds(scanner, &event->dur);
     } else if (tl_json_text_is(key, "cat")) {
-      event->category = read_string(batch, false);
+      event->category = read_category(batch);
     } else if (tl_json_text_is(key, "name")) {
       event->name = read_string(batch, true);
     } else if (tl_json_text_is(key, "args")) {
@@ -175,9 +191,9 @@ read_fields(TlJsonBatch *batch, TlJsonFields *fields)
 static inline bool
 read_item(TlJsonBatch *batch)
 {
-  static const TlJsonFields blank = {.event.dur = TL_OPEN};
   TlJsonScanner *scanner = &batch->scanner;
-  TlJsonFields fields = blank;
+  TlJsonEvent event = {.dur = TL_OPEN};
+  TlJsonFields fields = {&event};
 
   scanner->n_not_finite = 0;
   bool empty = tl_json_enter(scanner, '{') && !read_fields(batch, &fields);

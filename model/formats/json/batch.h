@@ -99,6 +99,7 @@ typedef struct {
 
   TlJsonOwner last_owner;
   guint32 last_owner_id;
+  TlJsonString last_category;
   TlJsonScanner scanner;
   TlJsonArguments arguments;
   TlBuffer counter_name;

@@ -12,7 +12,7 @@ push(TlJsonBatch *batch, TlJsonFields *fields, TlJsonEventKind kind)
   }
 
   TlJsonEvent *event = tl_buffer_push(&batch->events, TlJsonEvent);
-  *event = fields->event;
+  *event = *fields->event;
   event->owner = batch->last_owner_id;
   event->kind = kind;
 }
@@ -27,9 +27,9 @@ get_text(const TlJsonBatch *batch, TlJsonString string)
 static inline void
 add_slice(TlJsonBatch *batch, TlJsonFields *fields, TlJsonEventKind kind, TlPhase phase)
 {
-  fields->event.phase = phase;
+  fields->event->phase = phase;
   if (batch->arguments.items.size > 0)
-    fields->event.args = tl_json_arguments_write(&batch->arguments, batch->writer);
+    fields->event->args = tl_json_arguments_write(&batch->arguments, batch->writer);
   batch->tally.incomplete_arguments += batch->arguments.incomplete;
   push(batch, fields, kind);
 }
@@ -40,8 +40,8 @@ add_timed_slice(TlJsonBatch *batch, TlJsonFields *fields, TlPhase phase)
   bool whole = phase == TL_PHASE_WHOLE;
 
   if (whole ? fields->has_thread_dur : fields->has_thread_ts) {
-    fields->event.flags |= TL_JSON_HAS_THREAD_TIME;
-    fields->event.thread_time = whole ? fields->thread_dur : fields->thread_ts;
+    fields->event->flags |= TL_JSON_HAS_THREAD_TIME;
+    fields->event->thread_time = whole ? fields->thread_dur : fields->thread_ts;
   }
   add_slice(batch, fields, TL_JSON_EVENT_SLICE, phase);
 }
@@ -49,7 +49,7 @@ add_timed_slice(TlJsonBatch *batch, TlJsonFields *fields, TlPhase phase)
 static void
 add_profile(TlJsonBatch *batch, TlJsonFields *fields, TlJsonEventKind kind)
 {
-  fields->event.profile = fields->args;
+  fields->event->profile = fields->args;
   push(batch, fields, kind);
 }
 
@@ -71,31 +71,31 @@ has_profile(const TlJsonBatch *batch)
 static void
 add_instant(TlJsonBatch *batch, TlJsonFields *fields)
 {
-  if (tl_json_text_is(get_text(batch, fields->event.name), "CpuProfile") && has_profile(batch)) {
+  if (tl_json_text_is(get_text(batch, fields->event->name), "CpuProfile") && has_profile(batch)) {
     add_profile(batch, fields, TL_JSON_EVENT_WHOLE_PROFILE);
     tl_json_arguments_reset(&batch->arguments);
   }
 
-  fields->event.dur = 0;
+  fields->event->dur = 0;
   if (fields->extent == 'p')
-    fields->event.flags |= TL_JSON_PROCESS_WIDE;
+    fields->event->flags |= TL_JSON_PROCESS_WIDE;
   else if (fields->extent == 'g')
-    fields->event.flags |= TL_JSON_GLOBAL;
+    fields->event->flags |= TL_JSON_GLOBAL;
   add_slice(batch, fields, TL_JSON_EVENT_SLICE, TL_PHASE_WHOLE);
 }
 
 static void
 add_async(TlJsonBatch *batch, TlJsonFields *fields, TlPhase phase)
 {
-  fields->event.dur = 0;
-  fields->event.named_id = strchr("STpF", fields->phase) != NULL;
+  fields->event->dur = 0;
+  fields->event->named_id = strchr("STpF", fields->phase) != NULL;
   add_slice(batch, fields, TL_JSON_EVENT_ASYNC_SLICE, phase);
 }
 
 static void
 add_sample(TlJsonBatch *batch, TlJsonFields *fields)
 {
-  TlJsonText name = get_text(batch, fields->event.name);
+  TlJsonText name = get_text(batch, fields->event->name);
 
   if (tl_json_text_is(name, "Profile"))
     add_profile(batch, fields, TL_JSON_EVENT_PROFILE_START);
@@ -118,22 +118,22 @@ add_counters(TlJsonBatch *batch, TlJsonFields *fields)
   TlBuffer *name = &batch->counter_name;
 
   name->size = 0;
-  append_text(name, get_text(batch, fields->event.name), fields->event.id ? " id: " : " ");
-  if (fields->event.id)
-    append_text(name, get_text(batch, fields->event.id), " ");
+  append_text(name, get_text(batch, fields->event->name), fields->event->id ? " id: " : " ");
+  if (fields->event->id)
+    append_text(name, get_text(batch, fields->event->id), " ");
 
   gsize shared_size = name->size;
   gsize prefix = strlen(TL_JSON_ARGS_PREFIX);
   for (gsize i = 0; i < tl_json_arguments_count(&batch->arguments); i++) {
     TlJsonArgument argument = tl_json_arguments_get(&batch->arguments, i);
 
-    if (!tl_json_get_real(&argument.value, &fields->event.value)) {
+    if (!tl_json_get_real(&argument.value, &fields->event->value)) {
       batch->tally.non_numeric_counters += argument.value.type != TL_JSON_NULL;
       continue;
     }
     name->size = shared_size;
     tl_buffer_append(name, argument.key.bytes + prefix, argument.key.size - prefix);
-    fields->event.name = tl_interner_add(&batch->strings, name->data, name->size);
+    fields->event->name = tl_interner_add(&batch->strings, name->data, name->size);
     push(batch, fields, TL_JSON_EVENT_COUNTER);
   }
   batch->tally.incomplete_arguments += batch->arguments.incomplete;
@@ -153,7 +153,7 @@ add_metadata(TlJsonBatch *batch, TlJsonFields *fields)
       {"process_sort_index", "args.sort_index", TL_JSON_EVENT_PROCESS_ORDER},
       {"thread_sort_index", "args.sort_index", TL_JSON_EVENT_THREAD_ORDER},
   };
-  TlJsonText name = get_text(batch, fields->event.name);
+  TlJsonText name = get_text(batch, fields->event->name);
 
   for (gsize i = 0; i < G_N_ELEMENTS(known); i++) {
     if (!tl_json_text_is(name, known[i].name))
@@ -161,9 +161,9 @@ add_metadata(TlJsonBatch *batch, TlJsonFields *fields)
 
     TlJsonValue value = tl_json_arguments_find(&batch->arguments, known[i].key);
     gint64 index = tl_json_is_numeric(&value) ? tl_json_number_scale(&value.number, 0) : 0;
-    fields->event.sort_index = CLAMP(index, G_MININT32, G_MAXINT32);
-    fields->event.name = tl_json_batch_string(batch, &value);
-    if (fields->event.name)
+    fields->event->sort_index = CLAMP(index, G_MININT32, G_MAXINT32);
+    fields->event->name = tl_json_batch_string(batch, &value);
+    if (fields->event->name)
       push(batch, fields, known[i].kind);
   }
 }

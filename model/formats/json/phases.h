@@ -5,7 +5,7 @@
 
 /* The keys of one object. */
 typedef struct {
-  TlJsonEvent event;
+  TlJsonEvent *event;
   TlJsonOwner owner;
   gint64 thread_ts;
   gint64 thread_dur;

@@ -158,12 +158,24 @@ tl_json_find_special(const char *at)
 }
 
 /* The scanner is at the opening quote. */
-static inline TlJsonText
+G_ALWAYS_INLINE static inline TlJsonText
 tl_json_read_string(TlJsonScanner *scanner)
 {
   const char *start = scanner->at + 1;
-  const char *stop = tl_json_find_special(start);
+  const char *stop = start;
 
+  /* Most keys are this short. A processor guesses these branches and runs ahead, where it would
+   * have to wait for the result of the search. */
+#pragma GCC unroll 5
+  for (; stop < start + 5; stop++) {
+    if (*stop == '"') {
+      scanner->at = stop + 1;
+      return (TlJsonText){start, stop - start};
+    }
+    if (G_UNLIKELY(*stop == '\\'))
+      break;
+  }
+  stop = tl_json_find_special(start);
   if (G_UNLIKELY(*stop != '"'))
     return tl_json_decode_string(scanner);
   scanner->at = stop + 1;
