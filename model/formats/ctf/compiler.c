@@ -31,6 +31,7 @@ struct TlCtfCompiler {
   /* Alignments wait for the next operation. */
   guint64 alignment;
   guint32 list_start;
+  bool fields_vary;
   guint depth;
   gsize cost;
   GError *error;
@@ -102,6 +103,7 @@ emit(TlCtfCompiler *compiler, TlCtfOp op)
 {
   op.alignment_mask = compiler->alignment - 1;
   compiler->alignment = 1;
+  compiler->fields_vary |= op.code == TL_CTF_OP_SELECT || op.code == TL_CTF_OP_LOOP;
   g_array_append_val(compiler->program->ops, op);
   return next_op(compiler) - 1;
 }
@@ -447,16 +449,18 @@ tl_ctf_compiler_enter(TlCtfCompiler *compiler, TlCtfStreamProgram *stream,
   compiler->event = event;
 }
 
-void
+bool
 tl_ctf_compiler_add(TlCtfCompiler *compiler, TlCtfScope scope, const TlCtfType *type)
 {
   if (!type)
-    return;
+    return false;
 
+  compiler->fields_vary = false;
   compiler->scope = scope;
   start_path(compiler, scope, compiler->path);
   g_string_assign(compiler->key, scope == TL_CTF_PAYLOAD ? "" : "context");
   compile_type(compiler, type);
+  return compiler->fields_vary;
 }
 
 guint32

@@ -39,7 +39,7 @@ keep_text(TlCtfDecoder *decoder, const GString *text)
 }
 
 static void
-name_element(TlCtfDecoder *decoder, const TlCtfOp *op, TlCtfValue *value)
+name_element(TlCtfDecoder *decoder, const TlCtfOp *op, TlArgInput *value)
 {
   gsize element_size = decoder->key->len;
 
@@ -49,10 +49,10 @@ name_element(TlCtfDecoder *decoder, const TlCtfOp *op, TlCtfValue *value)
   g_string_truncate(decoder->key, element_size);
 }
 
-static inline TlCtfValue *
+static inline TlArgInput *
 add_value(TlCtfDecoder *decoder, const TlCtfOp *op, TlArgType type)
 {
-  TlCtfValue *value = tl_buffer_push(&decoder->values, TlCtfValue);
+  TlArgInput *value = tl_buffer_push(&decoder->values, TlArgInput);
 
   value->key = op->key;
   value->key_size = op->key_size;
@@ -126,7 +126,7 @@ length_of(const TlCtfDecoder *decoder, const TlCtfOp *op)
 /* Reads text that cannot be used where it lies: UTF-16, UTF-32, or bytes that straddle bytes.
  * Returns its size in bytes, up to a NUL or to @room. */
 static gsize
-convert_text(TlCtfDecoder *decoder, const TlCtfOp *op, gsize room, TlCtfValue *value)
+convert_text(TlCtfDecoder *decoder, const TlCtfOp *op, gsize room, TlArgInput *value)
 {
   g_autoptr(GString) text = g_string_new(NULL);
   gsize unit = op->bits / 8;
@@ -160,13 +160,13 @@ read_string(TlCtfDecoder *decoder, const TlCtfOp *op)
   bool is_sized = op->code == TL_CTF_OP_SIZED_STRING;
   guint64 available = (decoder->limit - decoder->position) / 8;
   guint64 room = is_sized ? length_of(decoder, op) : available;
-  TlCtfValue ignored;
+  TlArgInput ignored;
   gsize size;
 
   if (room > available)
     return TL_CTF_SHORT;
 
-  TlCtfValue *value = op->key ? add_value(decoder, op, TL_ARG_STRING) : &ignored;
+  TlArgInput *value = op->key ? add_value(decoder, op, TL_ARG_STRING) : &ignored;
   if (G_LIKELY(op->bits == 8 && decoder->position % 8 == 0)) {
     value->text = (const char *)byte_at(decoder, decoder->position);
     value->text_size = size = strnlen(value->text, room);

@@ -19,19 +19,6 @@ typedef enum {
   TL_CTF_WIDE_VARINT,
 } TlCtfStatus;
 
-/* A field of a context or a payload. Its text may point into the decoder's bytes. */
-typedef struct {
-  const char *key;
-  guint32 key_size;
-  TlArgType type;
-  union {
-    gint64 integer;
-    double real;
-    const char *text;
-  };
-  gsize text_size;
-} TlCtfValue;
-
 typedef struct {
   guint64 index;
   guint64 length;
@@ -54,7 +41,7 @@ typedef struct {
   guint64 roles[TL_CTF_N_ROLES];
   /* The width of the field that had the role, or 0. */
   guint8 role_bits[TL_CTF_N_ROLES];
-  /* TlCtfValue. Each run adds to them. */
+  /* TlArgInput, whose text may point into the bytes. Each run adds to them. */
   TlBuffer values;
 
   guint64 *slots;

@@ -51,7 +51,7 @@ compile_stream(TlCtfProgram *program, TlCtfCompiler *compiler, guint index)
   tl_ctf_compiler_add(compiler, TL_CTF_PACKET_CONTEXT, class->packet_context);
   stream->packet_context = tl_ctf_compiler_end(compiler);
   tl_ctf_compiler_add(compiler, TL_CTF_EVENT_HEADER, class->event_header);
-  tl_ctf_compiler_add(compiler, TL_CTF_COMMON_CONTEXT, class->common_context);
+  stream->keys_vary = tl_ctf_compiler_add(compiler, TL_CTF_COMMON_CONTEXT, class->common_context);
   stream->event_header = tl_ctf_compiler_end(compiler);
 
   if (!stream->clock)
@@ -67,15 +67,16 @@ compile_event(TlCtfProgram *program, TlCtfCompiler *compiler, const TlCtfEventCl
     return;
 
   TlCtfStreamProgram *stream = &g_array_index(program->streams, TlCtfStreamProgram, number - 1);
-  TlCtfEventProgram event = {.name = class->name};
+  TlCtfEventProgram event = {.name = class->name, .keys_vary = stream->keys_vary};
   if (!event.name) {
     g_autofree char *id = g_strdup_printf("%" G_GUINT64_FORMAT, class->id);
     event.name = tl_ctf_metadata_keep(program->metadata, id);
   }
 
   tl_ctf_compiler_enter(compiler, stream, class);
-  tl_ctf_compiler_add(compiler, TL_CTF_SPECIFIC_CONTEXT, class->specific_context);
-  tl_ctf_compiler_add(compiler, TL_CTF_PAYLOAD, class->payload);
+  event.keys_vary |=
+      tl_ctf_compiler_add(compiler, TL_CTF_SPECIFIC_CONTEXT, class->specific_context);
+  event.keys_vary |= tl_ctf_compiler_add(compiler, TL_CTF_PAYLOAD, class->payload);
   event.fields = tl_ctf_compiler_end(compiler);
 
   g_array_append_val(program->events, event);

@@ -63,6 +63,8 @@ typedef struct {
   const char *name;
   /* The specific context, then the payload. */
   guint32 fields;
+  /* Whether its arguments can differ in more than their values. */
+  bool keys_vary;
 } TlCtfEventProgram;
 
 typedef struct {
@@ -72,6 +74,7 @@ typedef struct {
   guint32 packet_context;
   /* With the common context. */
   guint32 event_header;
+  bool keys_vary;
   /* Event ids to one more than an index of the program's events. */
   TlMap events;
   /* For a header that gives no id. */

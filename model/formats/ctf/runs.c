@@ -60,25 +60,15 @@ describe_tracer(const TlCtfFile *file)
 
 /* Transcribing */
 
-static TlArgsId
-write_args(TlArgsWriter *writer, const TlBuffer *values)
-{
-  for (gsize i = 0; i < tl_buffer_count(values, TlCtfValue); i++) {
-    const TlCtfValue *value = &tl_buffer_items(values, TlCtfValue)[i];
+/* What a run knows of an event class. */
+typedef struct {
+  bool is_seen;
+  guint32 type;
+  TlShapeMemo shape;
+} Known;
 
-    if (value->type == TL_ARG_STRING)
-      tl_args_add_string(writer, value->key, value->key_size, value->text, value->text_size);
-    else if (value->type == TL_ARG_REAL)
-      tl_args_add_real(writer, value->key, value->key_size, value->real);
-    else
-      tl_args_add_integer(writer, value->key, value->key_size, value->type, value->integer);
-  }
-  return tl_args_end(writer);
-}
-
-/* @types has one more than the record type of each event class that was seen. */
 static void
-transcribe_events(TlCtfRun *run, TlCtfReader *reader, guint32 *types, GError **error)
+transcribe_events(TlCtfRun *run, TlCtfReader *reader, Known *known_classes, GError **error)
 {
   const TlCtfDecoder *decoder = &reader->decoder;
   const TlCtfEventProgram *classes = &g_array_index(decoder->program->events, TlCtfEventProgram, 0);
@@ -87,14 +77,16 @@ transcribe_events(TlCtfRun *run, TlCtfReader *reader, guint32 *types, GError **e
   const TlCtfEventProgram *event;
 
   while ((event = tl_ctf_reader_next_event(reader, error))) {
-    guint32 *type = &types[event - classes];
-    if (G_UNLIKELY(!*type))
-      *type = tl_record_stream_type(run->records, event->name, strlen(event->name)) + 1;
+    Known *known = &known_classes[event - classes];
+    if (G_UNLIKELY(!known->is_seen))
+      *known = (Known){true, tl_record_stream_type(run->records, event->name, strlen(event->name))};
 
-    record.type = *type - 1;
+    record.type = known->type;
     record.ts = tl_ctf_clock_time(reader->stream->clock, decoder->cycles, &run->offsets_dropped);
     record.cpu = tl_ctf_cpu(decoder->roles[TL_CTF_ROLE_CPU]);
-    record.args = write_args(writer, &decoder->values);
+    record.args = tl_args_write(writer, tl_buffer_items(&decoder->values, TlArgInput),
+                                tl_buffer_count(&decoder->values, TlArgInput),
+                                event->keys_vary ? NULL : &known->shape);
     tl_record_stream_add(run->records, &record);
 
     if (run->n_events++ == 0)
@@ -113,7 +105,7 @@ transcribe_run(gsize index, gpointer data)
   /* A copy, since neighbouring runs share cache lines. */
   TlCtfRun run = *shared;
   const TlCtfProgram *program = run.packets[0].file->program;
-  g_autofree guint32 *types = g_new0(guint32, program->events->len);
+  g_autofree Known *known_classes = g_new0(Known, program->events->len);
   g_auto(TlCtfReader) reader;
 
   tl_ctf_reader_init(&reader, program, PIECE_SIZE);
@@ -122,7 +114,7 @@ transcribe_run(gsize index, gpointer data)
     GError *error = NULL;
 
     if (tl_ctf_reader_open_packet(&reader, packet->file->file, packet->offset, &error))
-      transcribe_events(&run, &reader, types, &error);
+      transcribe_events(&run, &reader, known_classes, &error);
     if (error)
       tl_ctf_damage_add(&run.damage, packet->file->file, error);
   }
