@@ -49,5 +49,5 @@ tl_ctf_bits_to_real(guint64 value, guint bits, guint exponent_bits)
   else
     magnitude =
         ldexp(exponent ? one + fraction : fraction, MAX(exponent, 1) - highest / 2 - fraction_bits);
-  return value >> (bits - 1) & 1 ? -magnitude : magnitude;
+  return value >> fraction_bits >> exponent_bits & 1 ? -magnitude : magnitude;
 }
