@@ -8,6 +8,16 @@ endif
 widget_sources = files(
   'job.c',
   'painted.c',
+  'timeline/actions.c',
+  'timeline/drag.c',
+  'timeline/keys.c',
+  'timeline/motion.c',
+  'timeline/overview.c',
+  'timeline/pointer.c',
+  'timeline/reveal.c',
+  'timeline/steps.c',
+  'timeline/timeline.c',
+  'view-state.c',
 )
 foreach folder : ['flame', 'panels', 'statistics', 'table']
   if fs.exists(folder / 'meson.build')

@@ -2,6 +2,7 @@
  *
  * Signals, all with no arguments:
  *   "viewport-changed"
+ *   "destination-changed"  the viewport should move there
  *   "selection-changed"  the item or the range
  *   "scope-changed"      the range alone
  *   "search-changed"
@@ -32,7 +33,17 @@ void tl_view_state_add_tracks(TlViewState *self, TlTrace *tracks);
 /* The whole trace, with a margin. */
 TlViewport tl_view_state_get_bounds(TlViewState *self);
 TlViewport tl_view_state_get_viewport(TlViewState *self);
+/* Where the viewport is on its way to. */
+TlViewport tl_view_state_get_destination(TlViewState *self);
+/* Moves at once, as in a drag. */
 void tl_view_state_set_viewport(TlViewState *self, TlViewport viewport);
+/* Moves smoothly. Steps in quick succession are one entry in the history, and a jump is its own. */
+void tl_view_state_step_to(TlViewState *self, TlViewport destination);
+void tl_view_state_jump_to(TlViewState *self, TlViewport destination);
+/* Covers a fraction of the way that is left to the destination. */
+void tl_view_state_advance(TlViewState *self, double progress);
+/* Returns false at the end of the history. */
+bool tl_view_state_travel(TlViewState *self, bool forward);
 
 /* The selected item and the selected range are independent, so that a row of a panel that follows
  * the range can select an item without changing the panel. */

@@ -2,22 +2,20 @@
 
 #include <stdatomic.h>
 
-#define MAX_THREADS 32
-
 guint
 tl_parallel_threads(void)
 {
   const char *chosen = g_getenv("TRACELANE_THREADS");
   guint64 count = chosen ? g_ascii_strtoull(chosen, NULL, 10) : g_get_num_processors();
 
-  return CLAMP(count, 1, MAX_THREADS);
+  return CLAMP(count, 1, TL_PARALLEL_MAX_THREADS);
 }
 
 /* The calling thread is one of the @count, so the work gets done even if no other can start. */
 static void
 run_on_threads(guint count, GThreadFunc function, gpointer data)
 {
-  GThread *others[MAX_THREADS];
+  GThread *others[TL_PARALLEL_MAX_THREADS];
   guint n_others = 0;
 
   for (guint i = 1; i < count; i++) {

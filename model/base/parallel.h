@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define TL_PARALLEL_MAX_THREADS 32
+
 /* The number of processors, unless the environment sets TRACELANE_THREADS. */
 guint tl_parallel_threads(void);
 

@@ -1,8 +1,20 @@
 paint_sources = files(
+  'activity.c',
   'canvas.c',
+  'counter.c',
   'font.c',
+  'grouping.c',
+  'layout.c',
+  'names.c',
+  'overlays.c',
+  'overview.c',
   'palette.c',
+  'ruler.c',
+  'scene.c',
+  'strips.c',
   'style.c',
+  'timeline.c',
+  'tooltip.c',
   'viewport.c',
 )
 if fs.exists('flame/meson.build')

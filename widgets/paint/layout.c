@@ -1,0 +1,339 @@
+#include "paint/layout.h"
+
+#include "paint/grouping.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define MARGIN_AROUND_TRACE 0.005
+#define HEADING_HEIGHT 26
+#define MIN_BAND_HEIGHT 22
+#define BAND_PADDING 2
+#define MIN_STRIP_HEIGHT 3
+
+static TlActivity *
+measure_overview(const TlLayout *layout)
+{
+  const TlLanes *cpus = &tl_layout_trace(layout)->kinds[TL_KIND_SCHED];
+  GPtrArray *lanes = g_ptr_array_new();
+
+  for (guint32 i = 0; i < cpus->n_lanes; i++)
+    g_ptr_array_add(lanes, &cpus->lanes[i]);
+  for (guint i = 0; i < layout->headings->len && cpus->n_lanes == 0; i++)
+    tl_heading_list_busy_lanes(layout->headings->pdata[i], lanes);
+  return tl_activity_new(lanes, layout->whole);
+}
+
+TlLayout *
+tl_layout_new(TlTrace *trace)
+{
+  TlLayout *layout = g_new(TlLayout, 1);
+  const TlLanes *samples = &trace->kinds[TL_KIND_SAMPLE];
+  gint64 end = trace->end;
+
+  /* The last sample is drawn for a whole period. */
+  for (guint32 i = 0; i < samples->n_lanes; i++)
+    end = MAX(end, tl_item_end((TlItem){&samples->lanes[i], samples->lanes[i].n_rows - 1}));
+
+  *layout = (TlLayout){
+      .traces = g_ptr_array_new_with_free_func((GDestroyNotify)tl_shown_trace_free),
+      .headings = g_ptr_array_new_with_free_func((GDestroyNotify)tl_band_free),
+      .whole = tl_viewport_around(trace->start, end, MARGIN_AROUND_TRACE),
+      .folded_before_filter = g_ptr_array_new(),
+      .text_scale = 1,
+      .bands = g_ptr_array_new(),
+  };
+  g_ptr_array_add(layout->traces, tl_group_tracks(trace, layout->whole, layout->headings));
+  layout->overview = measure_overview(layout);
+  tl_layout_arrange(layout);
+  return layout;
+}
+
+void
+tl_layout_free(TlLayout *layout)
+{
+  tl_activity_free(layout->overview);
+  g_ptr_array_unref(layout->bands);
+  g_ptr_array_unref(layout->folded_before_filter);
+  g_ptr_array_unref(layout->headings);
+  g_ptr_array_unref(layout->traces);
+  g_free(layout->filter);
+  g_free(layout);
+}
+
+void
+tl_layout_add_tracks(TlLayout *layout, TlTrace *tracks)
+{
+  guint first = layout->headings->len;
+
+  g_ptr_array_add(layout->traces, tl_group_tracks(tracks, layout->whole, layout->headings));
+  for (guint i = first; i < layout->headings->len; i++) {
+    TlBand *heading = layout->headings->pdata[i];
+
+    g_free(heading->title);
+    heading->title = g_strdup(_("From SQL"));
+    for (guint j = 0; j < heading->members->len; j++)
+      ((TlBand *)heading->members->pdata[j])->pinned = true;
+  }
+  tl_layout_arrange(layout);
+}
+
+/* A folded band keeps its states and marks, and the outermost lane of its chart. */
+static guint
+count_strips_when_folded(const TlBand *band)
+{
+  for (guint i = 0; i < band->strips->len; i++) {
+    TlKind kind = tl_band_strip(band, i)->lane->kind;
+    if (kind == TL_KIND_SLICE || kind == TL_KIND_CALL)
+      return i + 1;
+  }
+  return band->strips->len;
+}
+
+bool
+tl_band_can_fold(const TlBand *band)
+{
+  return band->members ||
+         (band->owner.cpu == TL_NO_CPU && count_strips_when_folded(band) < band->strips->len);
+}
+
+static void
+size_band(TlBand *band, double text_scale)
+{
+  if (band->members) {
+    band->height = (int)lround(HEADING_HEIGHT * text_scale);
+    return;
+  }
+
+  int y = BAND_PADDING;
+  band->n_shown_strips = band->folded ? count_strips_when_folded(band) : band->strips->len;
+  for (guint i = 0; i < band->n_shown_strips; i++) {
+    TlStrip *strip = tl_band_strip(band, i);
+    strip->y = y;
+    strip->height =
+        MAX((int)lround(strip->natural_height * band->stretch * text_scale), MIN_STRIP_HEIGHT);
+    y += strip->height;
+  }
+
+  y += BAND_PADDING;
+  band->height = MAX(y, (int)lround(MIN_BAND_HEIGHT * text_scale));
+  for (guint i = 0; i < band->n_shown_strips && y < band->height; i++)
+    tl_band_strip(band, i)->y += (band->height - y) / 2;
+}
+
+static void
+append_band(TlLayout *layout, TlBand *band, int *height)
+{
+  size_band(band, layout->text_scale);
+  band->visible = true;
+  band->index = layout->bands->len;
+  band->y = *height;
+  *height = (int)MIN((gint64)*height + band->height, G_MAXINT / 4);
+  g_ptr_array_add(layout->bands, band);
+}
+
+static bool
+passes_filter(const TlLayout *layout, const TlBand *band)
+{
+  if (!layout->filter)
+    return true;
+
+  g_autofree char *title = tl_band_full_title(band);
+  g_autofree char *folded = g_utf8_casefold(title, -1);
+  return strstr(folded, layout->filter) != NULL;
+}
+
+static void
+append_group(TlLayout *layout, TlBand *heading)
+{
+  bool whole_group = passes_filter(layout, heading);
+
+  heading->visible = false;
+  for (guint i = 0; i < heading->members->len; i++) {
+    TlBand *band = heading->members->pdata[i];
+
+    band->visible = band->pinned;
+    if (band->pinned || !(whole_group || passes_filter(layout, band)))
+      continue;
+    if (!heading->visible)
+      append_band(layout, heading, &layout->scrolling_height);
+    if (!heading->folded)
+      append_band(layout, band, &layout->scrolling_height);
+  }
+}
+
+void
+tl_layout_arrange(TlLayout *layout)
+{
+  g_ptr_array_set_size(layout->bands, 0);
+  layout->pinned_height = layout->scrolling_height = 0;
+
+  for (guint i = 0; i < layout->headings->len; i++) {
+    const GPtrArray *members = ((TlBand *)layout->headings->pdata[i])->members;
+    for (guint j = 0; j < members->len; j++) {
+      if (((TlBand *)members->pdata[j])->pinned)
+        append_band(layout, members->pdata[j], &layout->pinned_height);
+    }
+  }
+  layout->n_pinned = layout->bands->len;
+  for (guint i = 0; i < layout->headings->len; i++)
+    append_group(layout, layout->headings->pdata[i]);
+}
+
+void
+tl_layout_set_filter(TlLayout *layout, const char *text)
+{
+  bool had_filter = layout->filter != NULL;
+  GPtrArray *folded = layout->folded_before_filter;
+
+  g_free(layout->filter);
+  layout->filter = text && *text ? g_utf8_casefold(text, -1) : NULL;
+
+  /* Whoever filters wants to see the matches, and afterwards the folds as they were. */
+  for (guint i = 0; i < layout->headings->len && (layout->filter || had_filter); i++) {
+    TlBand *heading = layout->headings->pdata[i];
+    if (!had_filter && heading->folded)
+      g_ptr_array_add(folded, heading);
+    heading->folded = false;
+  }
+  while (!layout->filter && folded->len > 0)
+    ((TlBand *)g_ptr_array_steal_index_fast(folded, 0))->folded = true;
+  tl_layout_arrange(layout);
+}
+
+bool
+tl_layout_expose(TlLayout *layout, TlBand *band, guint32 strip)
+{
+  if (band->visible && strip < band->n_shown_strips)
+    return false;
+
+  if (!band->pinned && !passes_filter(layout, band) && !passes_filter(layout, band->heading))
+    tl_layout_set_filter(layout, NULL);
+  band->heading->folded &= band->pinned;
+  band->folded &= strip < count_strips_when_folded(band);
+  tl_layout_arrange(layout);
+  return true;
+}
+
+static char *
+band_path(const TlBand *band)
+{
+  g_autofree char *group = band->heading ? tl_band_full_title(band->heading) : NULL;
+  g_autofree char *title = tl_band_full_title(band);
+
+  return g_strjoin("\n", title, group, NULL);
+}
+
+static GPtrArray *
+list_all_bands(const TlLayout *layout)
+{
+  GPtrArray *bands = g_ptr_array_new();
+
+  for (guint i = 0; i < layout->headings->len; i++) {
+    TlBand *heading = layout->headings->pdata[i];
+    g_ptr_array_add(bands, heading);
+    g_ptr_array_extend(bands, heading->members, NULL, NULL);
+  }
+  return bands;
+}
+
+void
+tl_layout_copy_choices(TlLayout *layout, const TlLayout *earlier)
+{
+  g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GPtrArray) old_bands = list_all_bands(earlier);
+  g_autoptr(GPtrArray) bands = list_all_bands(layout);
+
+  for (guint i = 0; i < old_bands->len; i++)
+    g_hash_table_insert(by_path, band_path(old_bands->pdata[i]), old_bands->pdata[i]);
+  for (guint i = 0; i < bands->len; i++) {
+    TlBand *band = bands->pdata[i];
+    g_autofree char *path = band_path(band);
+    const TlBand *old = g_hash_table_lookup(by_path, path);
+
+    if (old) {
+      band->folded = old->folded;
+      band->pinned = old->pinned;
+      band->stretch = old->stretch;
+    }
+  }
+  layout->text_scale = earlier->text_scale;
+  tl_layout_set_filter(layout, earlier->filter);
+}
+
+TlTrackPlace
+tl_layout_find_lane(const TlLayout *layout, const TlLane *lane)
+{
+  for (guint i = 0; i < layout->traces->len; i++) {
+    const TlShownTrace *shown = layout->traces->pdata[i];
+    const TlTrace *trace = shown->trace;
+
+    if (lane->track < trace->track_limit &&
+        trace->tracks[lane->track].lanes == lane - lane->depth) {
+      TlTrackPlace place = shown->places[lane->track];
+      return (TlTrackPlace){place.band, place.strip + lane->depth};
+    }
+  }
+  g_return_val_if_reached((TlTrackPlace){0});
+}
+
+TlBand *
+tl_layout_find_owner(const TlLayout *layout, TlOwner owner)
+{
+  g_autoptr(GPtrArray) bands = list_all_bands(layout);
+  TlBand *of_cpu = NULL;
+
+  for (guint i = 0; i < bands->len; i++) {
+    TlBand *band = bands->pdata[i];
+    if (owner.utid && band->owner.utid == owner.utid)
+      return band;
+    if (!of_cpu && owner.cpu != TL_NO_CPU && band->owner.cpu == owner.cpu)
+      of_cpu = band;
+  }
+  return of_cpu;
+}
+
+guint
+tl_layout_band_index_at(const TlLayout *layout, guint first, guint end, int y)
+{
+  while (end - first > 1) {
+    guint middle = first + (end - first) / 2;
+    if (((const TlBand *)layout->bands->pdata[middle])->y <= y)
+      first = middle;
+    else
+      end = middle;
+  }
+  return first;
+}
+
+guint
+tl_band_strip_index_at(const TlBand *band, int y)
+{
+  guint index = 0;
+
+  for (guint step = 1U << g_bit_storage(band->n_shown_strips); step > 0; step /= 2) {
+    if (index + step < band->n_shown_strips && tl_band_strip(band, index + step)->y <= y)
+      index += step;
+  }
+  return index;
+}
+
+char *
+tl_band_full_title(const TlBand *band)
+{
+  if (band->owner_title)
+    return g_strdup_printf("%s · %s", band->owner_title, band->title);
+  return g_strjoin(" ", band->title, band->detail, NULL);
+}
+
+void
+tl_band_list_tracks(const TlBand *band, GArray *tracks)
+{
+  for (guint i = 0; band->members && i < band->members->len; i++)
+    tl_band_list_tracks(band->members->pdata[i], tracks);
+  for (guint i = 0; band->strips && i < band->strips->len; i++) {
+    const TlLane *lane = tl_band_strip(band, i)->lane;
+    if (lane->depth == 0)
+      g_array_append_val(tracks, lane->track);
+  }
+}
