@@ -1,3 +1,6 @@
-if fs.exists('cli/meson.build')
-  subdir('cli')
-endif
+subdir('cli')
+
+cli = executable('tracelane-cli', cli_sources,
+  dependencies: model_dep,
+  install: true,
+)

@@ -1,6 +1,7 @@
 /* Makes inputs, loads them as a user would, and checks the result through the public tables. */
 #pragma once
 
+#include "sql/result.h"
 #include "store/trace.h"
 
 /* Writes a file, and the folders above it, under the running test's own temporary folder.
@@ -16,8 +17,10 @@ TlTrace *test_load_bytes(const void *bytes, gssize size);
 /* Fails the test unless loading fails with a message that matches the regular expression. */
 void test_assert_refused(const char *path, const char *pattern);
 
-/* The rows as text: cells joined by "|" and rows by "\n", with NULL as "NULL". */
+/* The rows as text: cells joined by "|" and rows by "\n", with NULL as "NULL" and a whole real as
+ * "2.0". */
 char *test_query(TlTrace *trace, const char *sql);
+char *test_result_text(const TlResult *result);
 
 #define test_assert_rows(trace, sql, expected)                                                     \
   G_STMT_START                                                                                     \

@@ -1,0 +1,135 @@
+#include "command.h"
+
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void
+invocation_clear(TlInvocation *invocation)
+{
+  g_strfreev(invocation->traces);
+  g_free(invocation->argument);
+  g_strfreev(invocation->shifts);
+  g_clear_object(&invocation->output);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlInvocation, invocation_clear)
+
+bool
+tl_usage_error(GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start(arguments, format);
+  g_propagate_error(error,
+                    g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_FAILED, format, arguments));
+  va_end(arguments);
+  return false;
+}
+
+bool
+tl_output_error(GError **error)
+{
+  g_prefix_error(error, "%s: ", _("standard output"));
+  return false;
+}
+
+void
+tl_report(const char *format, ...)
+{
+  va_list arguments;
+
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+
+  g_autofree char *valid = g_utf8_make_valid(message, -1);
+  g_autoptr(GString) line = g_string_new(NULL);
+  tl_append_printable(line, valid);
+  fprintf(stderr, "%s: %s\n", g_get_prgname(), line->str);
+}
+
+static gboolean
+parse_format(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const names[] = {
+      [TL_ROWS_TABLE] = "table", [TL_ROWS_CSV] = "csv", [TL_ROWS_JSON] = "json"};
+  TlInvocation *invocation = data;
+
+  for (invocation->format = 0; invocation->format < G_N_ELEMENTS(names); invocation->format++)
+    if (g_str_equal(value, names[invocation->format]))
+      return TRUE;
+  return tl_usage_error(error, _("--format takes table, csv or json, not “%s”"), value);
+}
+
+static gboolean
+parse_run(const char *option, const char *value, gpointer data, GError **error)
+{
+  guint64 run;
+
+  if (!g_ascii_string_to_unsigned(value, 10, 1, G_MAXINT, &run, NULL))
+    return tl_usage_error(error, _("--run takes a number from 1, not “%s”"), value);
+  ((TlInvocation *)data)->run = run;
+  return TRUE;
+}
+
+static GOptionContext *
+new_context(const TlCommand *command, TlInvocation *invocation)
+{
+  const GOptionEntry loading_options[] = {
+      {"run", 0, 0, G_OPTION_ARG_CALLBACK, parse_run,
+       N_("Load this run of an Instruments bundle, and not the last"), N_("N")},
+      {"shift", 0, 0, G_OPTION_ARG_STRING_ARRAY, &invocation->shifts,
+       N_("Move one trace in time; the first has index 0"), N_("INDEX=T")},
+      G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry row_options[] = {
+      {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
+       N_("Print a table (the default), CSV or JSON"), "table|csv|json"},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autofree char *usage = g_strjoin(" ", command->name, _(command->arguments), NULL);
+  GOptionContext *context = g_option_context_new(usage);
+  GOptionGroup *group = g_option_group_new(command->name, "", "", invocation, NULL);
+
+  g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
+  if (command->options)
+    g_option_group_add_entries(group, command->options);
+  if (command->prints_rows)
+    g_option_group_add_entries(group, row_options);
+  g_option_group_add_entries(group, loading_options);
+  g_option_context_set_main_group(context, group);
+  g_option_context_set_summary(context, _(command->summary));
+  return context;
+}
+
+static bool
+parse(const TlCommand *command, char **arguments, TlInvocation *invocation, GError **error)
+{
+  g_autoptr(GOptionContext) context = new_context(command, invocation);
+  const GOptionEntry rest[] = {
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->traces},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_auto(GStrv) copy = g_strdupv(arguments);
+
+  g_option_context_add_main_entries(context, rest, NULL);
+  if (!g_option_context_parse_strv(context, &copy, error))
+    return false;
+
+  guint count = invocation->traces ? g_strv_length(invocation->traces) : 0;
+  if (count <= command->has_last_argument)
+    return tl_usage_error(error, _("%s needs %s"), command->name, _(command->arguments));
+  if (command->has_last_argument)
+    invocation->argument = g_steal_pointer(&invocation->traces[count - 1]);
+  return true;
+}
+
+bool
+tl_command_run(const TlCommand *command, char **arguments, GError **error)
+{
+  g_auto(TlInvocation) invocation = {.output = g_unix_output_stream_new(STDOUT_FILENO, FALSE)};
+
+  return parse(command, arguments, &invocation, error) && command->run(&invocation, error);
+}

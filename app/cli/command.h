@@ -1,0 +1,45 @@
+/* What the commands of tracelane-cli share. A new command is a file that defines a TlCommand, and
+ * a line in the table of main.c. */
+#pragma once
+
+#include "sql/row-writer.h"
+#include "store/trace.h"
+
+typedef struct {
+  /* As they were typed. */
+  GStrv traces;
+  /* What follows the traces, if the command has a last argument. */
+  char *argument;
+  int run;
+  GStrv shifts;
+  TlRowFormat format;
+  GOutputStream *output;
+} TlInvocation;
+
+typedef struct {
+  const char *name;
+  /* These two are marked with N_(). */
+  const char *arguments;
+  const char *summary;
+  bool has_last_argument;
+  /* Whether it takes --format. */
+  bool prints_rows;
+  /* Optional. */
+  const GOptionEntry *options;
+  /* An error of G_OPTION_ERROR means wrong usage. */
+  bool (*run)(const TlInvocation *invocation, GError **error);
+} TlCommand;
+
+extern const TlCommand tl_command_info;
+extern const TlCommand tl_command_query;
+
+/* @arguments start with the command's name. */
+bool tl_command_run(const TlCommand *command, char **arguments, GError **error);
+
+/* Sets an error of wrong usage, and returns false. */
+bool tl_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Says in the error that it came from writing to standard output, and returns false. */
+bool tl_output_error(GError **error);
+
+/* Prints one harmless line on standard error, after the program's name. */
+void tl_report(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,0 +1,68 @@
+#include "command.h"
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+#include <stdio.h>
+
+#define EXIT_USAGE 2
+
+static const TlCommand *const commands[] = {
+    &tl_command_info,
+    &tl_command_query,
+};
+
+static void
+print_help(void)
+{
+  printf(_("Usage: %s COMMAND [OPTION…] TRACE…\n\nCommands:\n"), g_get_prgname());
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+    printf("  %-8s %s\n", commands[i]->name, _(commands[i]->summary));
+  printf(_("\nA TRACE is a file, a folder, an archive, or - for standard input. Several traces\n"
+           "are merged on one time axis.\n\n"
+           "“%s COMMAND --help” lists a command’s options, and --version prints the version.\n"),
+         g_get_prgname());
+}
+
+static bool
+run(char **arguments, GError **error)
+{
+  const char *name = arguments[0];
+
+  if (!name)
+    return tl_usage_error(error, _("no command was given"));
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+    if (g_str_equal(name, commands[i]->name))
+      return tl_command_run(commands[i], arguments, error);
+
+  if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name))
+    print_help();
+  else if (g_str_equal(name, "--version"))
+    printf("%s %s\n", g_get_prgname(), TL_VERSION);
+  else
+    return tl_usage_error(error, _("there is no command “%s”"), name);
+  return true;
+}
+
+int
+main(int argc, char **argv)
+{
+  g_autoptr(GError) error = NULL;
+
+  setlocale(LC_ALL, "");
+  bindtextdomain(GETTEXT_PACKAGE, TL_LOCALE_DIR);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+  g_set_prgname("tracelane-cli");
+
+  if (run(argv + MIN(argc, 1), &error))
+    return EXIT_SUCCESS;
+  if (error->domain == G_OPTION_ERROR) {
+    tl_report(_("%s (see %s --help)"), error->message, g_get_prgname());
+    return EXIT_USAGE;
+  }
+  /* A reader such as head has had all that it wanted. */
+  if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+    tl_report("%s", error->message);
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,8 @@
+cli_sources = files(
+  'command.c',
+  'info.c',
+  'loading.c',
+  'main.c',
+  'query.c',
+  'times.c',
+)

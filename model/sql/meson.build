@@ -1,0 +1,13 @@
+model_sources += files(
+  'args-table.c',
+  'database.c',
+  'filter.c',
+  'grouping.c',
+  'index.c',
+  'module.c',
+  'result.c',
+  'row-writer.c',
+  'search.c',
+  'tables.c',
+  'value.c',
+)

@@ -1,0 +1,56 @@
+/* Finds the rows of a table that pass a filter.
+ *
+ * A search first uses the order that the store already has: ids, tracks, lanes and times. It
+ * counts the rows that it looks at in vain, and once searches of the same form have wasted as much
+ * as an index costs, it builds one. So a single look-up never sorts, and no join is quadratic. */
+#pragma once
+
+#include "sql/index.h"
+
+#include <gio/gio.h>
+
+/* What the searches of one table share while a statement runs. */
+typedef struct {
+  const TlTrace *trace;
+  const TlSqlTable *table;
+  GCancellable *cancellable;
+  /* Of TlSqlIndex. */
+  GSList *indexes;
+  TlBuffer arg_sets;
+  bool has_arg_sets;
+} TlSqlScope;
+
+/* Frees what searches have left in it. */
+void tl_sql_scope_reset(TlSqlScope *scope);
+
+typedef struct {
+  TlSqlScope *scope;
+  TlSqlFilter filter;
+  TlSqlRow row;
+  bool done;
+  /* Set, with @done, if the search failed or was cancelled. */
+  GError *error;
+
+  TlSqlIndex *index;
+  /* The candidates that are left: numbers of rows, or places in the index or in @grouped. */
+  enum {
+    TL_SEARCH_ROWS,
+    TL_SEARCH_INDEX,
+    TL_SEARCH_GROUPED,
+  } walk;
+  gsize next;
+  gsize end;
+  /* The first row of the lanes that are still to visit. */
+  guint32 next_lane_row;
+  TlBuffer grouped;
+  guint steps;
+} TlSqlSearch;
+
+void tl_sql_search_init(TlSqlSearch *search, TlSqlScope *scope);
+void tl_sql_search_clear(TlSqlSearch *search);
+
+/* Goes to the first row that passes search->filter. */
+void tl_sql_search_start(TlSqlSearch *search);
+/* Straight after starting: gives the rows in the order of a column that grouping supports. */
+void tl_sql_search_group(TlSqlSearch *search, guint column, bool descending);
+void tl_sql_search_next(TlSqlSearch *search);

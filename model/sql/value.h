@@ -1,0 +1,48 @@
+/* One cell of a result, and its text. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  TL_VALUE_NULL,
+  TL_VALUE_INTEGER,
+  TL_VALUE_REAL,
+  TL_VALUE_TEXT,
+} TlValueType;
+
+typedef struct {
+  TlValueType type;
+  union {
+    gint64 integer;
+    double real;
+    /* Valid UTF-8. */
+    const char *text;
+  };
+} TlValue;
+
+static inline TlValue
+tl_value_integer(gint64 integer)
+{
+  return (TlValue){TL_VALUE_INTEGER, .integer = integer};
+}
+
+static inline TlValue
+tl_value_real(double real)
+{
+  return (TlValue){TL_VALUE_REAL, .real = real};
+}
+
+/* NULL gives a null value. */
+static inline TlValue
+tl_value_text(const char *text)
+{
+  return (TlValue){text ? TL_VALUE_TEXT : TL_VALUE_NULL, .text = text};
+}
+
+/* Appends text as it is, a null as "NULL", and a number with the digits that it takes to read the
+ * same number back, in any locale. */
+void tl_value_append(GString *out, TlValue value);
+
+/* Appends UTF-8 on one line, with an escape such as \n or \u001b for each character that would
+ * command a terminal or reorder the text around it. */
+void tl_append_printable(GString *out, const char *text);
