@@ -173,6 +173,29 @@ dispatch(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *run
   }
 }
 
+static bool
+is_from_kernel(const TlKernelEvent *event)
+{
+  const TlTracer *tracer = tl_event_tracer(event);
+
+  /* Of LTT's files, only a usertrace names its thread. */
+  if (tl_tracer_is_ltt(tracer))
+    return !tl_event_has(event, TL_CONTEXT_TID);
+  return tracer->kind != TL_TRACER_LTTNG_USERSPACE && tracer->kind != TL_TRACER_OTHER;
+}
+
+/* A record gets a mark on the timeline if nothing else there shows it. Beside the scheduling, the
+ * kernel's other records would only be noise. */
+static bool
+needs_mark(const TlMachine *machine, const TlKernelEvent *event)
+{
+  TlMeaning meaning = event->type->meaning;
+
+  if (meaning == TL_MEANS_MARKER)
+    return !tl_markers_recognise(event);
+  return meaning == TL_MEANS_NOTHING && !(machine->has[TL_MEANS_SWITCH] && is_from_kernel(event));
+}
+
 void
 tl_interpreter_run(const TlKernelEvent *event)
 {
@@ -185,7 +208,11 @@ tl_interpreter_run(const TlKernelEvent *event)
 
   if (cpu_number == TL_NO_CPU && running)
     cpu_number = tl_scheduler_cpu_of(machine, running, event->ts);
-  tl_builder_add_event(machine->builder, event->ts, type->name, cpu_number, utid, event->args);
+  if (needs_mark(machine, event))
+    tl_builder_add_marked_event(machine->builder, event->ts, type->name, cpu_number, utid,
+                                event->args);
+  else
+    tl_builder_add_event(machine->builder, event->ts, type->name, cpu_number, utid, event->args);
 
   /* The builder has reported a time that is out of range. */
   if (G_UNLIKELY(event->ts < -TL_MAX_TIME || event->ts > TL_MAX_TIME))

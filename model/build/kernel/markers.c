@@ -211,20 +211,26 @@ without_line_end(const char *start)
   }
 }
 
-void
-tl_markers_read(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *task)
+bool
+tl_markers_recognise(const TlKernelEvent *event)
 {
   const char *text = tl_event_text(event, TL_FIELD_NAME);
 
-  if (!text)
+  return text && g_ascii_isupper(text[0]) &&
+         (text[1] == '|' || (text[0] == 'E' && without_line_end(text).end == text + 1));
+}
+
+void
+tl_markers_read(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *task)
+{
+  if (!tl_markers_recognise(event))
     return;
 
+  const char *text = tl_event_text(event, TL_FIELD_NAME);
   TlCallStacks *stacks = tl_calls_stacks(TL_CALL_KIND_MARKER, cpu, task);
   Marker marker = {machine, event->ts, .rest = without_line_end(text)};
-  Text letter = take_first(&marker.rest);
 
-  if (letter.end - letter.start != 1)
-    return;
+  take_first(&marker.rest);
   marker.pid = read_pid(take_first(&marker.rest));
   if (*text == 'E')
     tl_calls_end(machine, stacks, TL_CALL_KIND_MARKER, event->ts, 0);

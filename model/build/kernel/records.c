@@ -171,7 +171,7 @@ report_shared_cpus(TlRecords *records)
   if (n_scheduled > 1)
     tl_builder_problem(records->builder, "several_kernels", n_scheduled,
                        _("Kernel traces of different machines or boots share one set of CPUs; "
-                         "open them one by one to see each one's scheduling"));
+                         "open them one by one to see each one's scheduling."));
 }
 
 bool

@@ -136,5 +136,5 @@ tl_scheduler_finish(TlMachine *machine)
   if (machine->n_unusable_switches)
     tl_builder_problem(machine->builder, "unusable_switches", machine->n_unusable_switches,
                        _("Context switches that name no CPU or no next task are missing from the "
-                         "scheduling"));
+                         "scheduling."));
 }

@@ -67,6 +67,11 @@ static const EventNames event_names[] = {
     {TL_MEANS_CPU_FREQUENCY, ANY, "cpu_frequency power_cpu_frequency"},
     {TL_MEANS_CPU_IDLE, ANY, "cpu_idle power_cpu_idle"},
     {TL_MEANS_MARKER, LINUX, "tracing_mark_write print 0"},
+    {TL_MEANS_BOOKKEEPING, ANY,
+     "lttng_statedump_* lttng_ust_statedump:* lttng_ust_lib:* lttng_ust_dl:*"},
+    {TL_MEANS_BOOKKEEPING, LTT,
+     "core.* metadata.* statedump.* list.* global_state.* fd_state.* vm_state.* module_state.* "
+     "netif_state.* irq_state.* swap_state.*"},
 };
 
 /* The keys of each field, the most wanted first. A key serves only the first field that wants it:

@@ -42,6 +42,8 @@ typedef enum {
   TL_MEANS_CPU_FREQUENCY,
   TL_MEANS_CPU_IDLE,
   TL_MEANS_MARKER,
+  /* Describes the system or the trace, and not something that happened. */
+  TL_MEANS_BOOKKEEPING,
   TL_N_MEANINGS,
 } TlMeaning;
 
