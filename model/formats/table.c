@@ -26,6 +26,7 @@
 #endif
 #if __has_include("formats/ftrace/ftrace.h")
 #include "formats/ftrace/ftrace.h"
+#include "formats/ftrace/systrace.h"
 #endif
 #if __has_include("formats/pyperf/pyperf.h")
 #include "formats/pyperf/pyperf.h"
@@ -66,6 +67,7 @@ const TlFormat *const tl_formats[] = {
     &tl_format_deep_copy,
 #endif
 #if __has_include("formats/ftrace/ftrace.h")
+    &tl_format_systrace,
     &tl_format_ftrace,
 #endif
 #if __has_include("formats/pyperf/pyperf.h")

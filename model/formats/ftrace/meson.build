@@ -1,0 +1,1 @@
+model_sources += files('ftrace.c', 'line.c', 'payload.c', 'reader.c', 'systrace.c')
