@@ -46,3 +46,5 @@ foreach name, sources : model_tests
     timeout: 120,
   )
 endforeach
+
+executable('bench-analysis', 'analysis/bench.c', dependencies: test_dep)

@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "range.h"
+
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
@@ -96,6 +98,8 @@ new_context(const TlCommand *command, TlInvocation *invocation)
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
   if (command->options)
     g_option_group_add_entries(group, command->options);
+  if (command->takes_range)
+    g_option_group_add_entries(group, tl_range_options);
   if (command->prints_rows)
     g_option_group_add_entries(group, row_options);
   g_option_group_add_entries(group, loading_options);

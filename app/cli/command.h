@@ -24,6 +24,8 @@ typedef struct {
   bool has_last_argument;
   /* Whether it takes --format. */
   bool prints_rows;
+  /* Whether it takes --from and --to, which tl_range_scope() reads. */
+  bool takes_range;
   /* Optional. */
   const GOptionEntry *options;
   /* An error of G_OPTION_ERROR means wrong usage. */
@@ -32,6 +34,7 @@ typedef struct {
 
 extern const TlCommand tl_command_info;
 extern const TlCommand tl_command_query;
+extern const TlCommand tl_command_top;
 
 /* @arguments start with the command's name. */
 bool tl_command_run(const TlCommand *command, char **arguments, GError **error);

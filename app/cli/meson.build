@@ -4,5 +4,7 @@ cli_sources = files(
   'loading.c',
   'main.c',
   'query.c',
+  'range.c',
   'times.c',
+  'top.c',
 )

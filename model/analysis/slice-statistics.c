@@ -1,0 +1,248 @@
+/* Each batch of tracks is tallied by name. The counts then say where every duration goes in one
+ * array grouped by name, from which the percentiles are picked. */
+#include "analysis/slice-statistics.h"
+
+#include "analysis/rank.h"
+#include "analysis/slice-walk.h"
+#include "base/parallel.h"
+
+#define NAMES_A_JOB 64
+
+typedef struct {
+  __int128 total;
+  __int128 self;
+  __int128 sum;
+  gint64 longest;
+  TlItem longest_item;
+  TlStringId name;
+  guint32 count;
+  /* Where the last slice that counted in the total was. */
+  guint32 outermost_depth;
+  /* Where its next duration goes. */
+  guint32 place;
+} Tally;
+
+typedef struct {
+  TlBuffer tallies;
+  /* From a name to its tally, plus 1. */
+  TlMap numbers;
+} Tallies;
+
+typedef struct {
+  const TlScope *scope;
+  GCancellable *cancellable;
+  GArray *ranges;
+  Tallies *batches;
+  Tallies all;
+  gint64 *durations;
+  GArray *rows;
+} Work;
+
+static inline Tally *
+find_tally(Tallies *tallies, TlStringId name)
+{
+  guint32 *number = tl_map_slot(&tallies->numbers, name);
+
+  if (G_UNLIKELY(!*number)) {
+    *tl_buffer_push(&tallies->tallies, Tally) =
+        (Tally){.name = name, .longest = -1, .outermost_depth = G_MAXUINT32};
+    *number = tl_buffer_count(&tallies->tallies, Tally);
+  }
+  return &tl_buffer_items(&tallies->tallies, Tally)[*number - 1];
+}
+
+static void
+clear_tallies(Tallies *tallies)
+{
+  tl_buffer_clear(&tallies->tallies);
+  tl_map_clear(&tallies->numbers);
+}
+
+static inline void
+offer_longest(Tally *tally, gint64 dur, TlItem item)
+{
+  if (dur > tally->longest) {
+    tally->longest = dur;
+    tally->longest_item = item;
+  }
+}
+
+/* @path has the tallies of the slices that are open, by depth. */
+static inline void
+tally_slice(Tallies *batch, guint32 *path, const TlWalkedSlice *slice)
+{
+  Tally *tally = find_tally(batch, slice->name);
+  Tally *first = tl_buffer_items(&batch->tallies, Tally);
+
+  path[slice->depth] = tally - first;
+  if (tally->outermost_depth >= slice->depth ||
+      path[tally->outermost_depth] != path[slice->depth]) {
+    tally->outermost_depth = slice->depth;
+    tally->total += slice->dur;
+  }
+  tally->count++;
+  tally->sum += slice->dur;
+  tally->self += slice->dur;
+  if (slice->depth > 0)
+    first[path[slice->depth - 1]].self -= slice->dur;
+  offer_longest(tally, slice->dur, slice->item);
+}
+
+static void
+tally_batch(gsize index, gpointer data)
+{
+  Work *work = data;
+  Tallies batch = {0};
+  g_auto(TlSliceWalk) walk;
+  g_auto(TlBuffer) buffer = {0};
+  TlWalkedSlice slice;
+
+  tl_slice_walk_init(&walk, work->scope, g_array_index(work->ranges, TlTrackRange, index),
+                     work->cancellable);
+  for (guint32 n_lanes; (n_lanes = tl_slice_walk_next_track(&walk));) {
+    guint32 *path = tl_buffer_reserve(&buffer, n_lanes * sizeof *path);
+    while (tl_slice_walk_next(&walk, &slice))
+      tally_slice(&batch, path, &slice);
+  }
+  work->batches[index] = batch;
+}
+
+/* Leaves in each of the batch's tallies its place among the durations of its name. */
+static void
+merge_batch(Tallies *all, Tallies *batch)
+{
+  for (gsize i = 0; i < tl_buffer_count(&batch->tallies, Tally); i++) {
+    Tally *part = &tl_buffer_items(&batch->tallies, Tally)[i];
+    Tally *whole = find_tally(all, part->name);
+
+    part->place = whole->count;
+    whole->count += part->count;
+    whole->total += part->total;
+    whole->self += part->self;
+    whole->sum += part->sum;
+    offer_longest(whole, part->longest, part->longest_item);
+  }
+}
+
+/* Returns the number of slices. */
+static gsize
+place_names(Tallies *all)
+{
+  gsize count = 0;
+
+  for (gsize i = 0; i < tl_buffer_count(&all->tallies, Tally); i++) {
+    Tally *tally = &tl_buffer_items(&all->tallies, Tally)[i];
+    tally->place = count;
+    count += tally->count;
+  }
+  return count;
+}
+
+static const Tally *
+get_tally(const Tallies *tallies, TlStringId name)
+{
+  return &tl_buffer_items(&tallies->tallies, Tally)[tl_map_get(&tallies->numbers, name) - 1];
+}
+
+static void
+place_batch(gsize index, gpointer data)
+{
+  Work *work = data;
+  Tallies *batch = &work->batches[index];
+  g_auto(TlMap) places = {0};
+  g_auto(TlSliceWalk) walk;
+  TlWalkedSlice slice;
+
+  for (gsize i = 0; i < tl_buffer_count(&batch->tallies, Tally); i++) {
+    const Tally *part = &tl_buffer_items(&batch->tallies, Tally)[i];
+    *tl_map_slot(&places, part->name) = get_tally(&work->all, part->name)->place + part->place;
+  }
+  tl_slice_walk_init(&walk, work->scope, g_array_index(work->ranges, TlTrackRange, index),
+                     work->cancellable);
+  while (tl_slice_walk_next_track(&walk)) {
+    while (tl_slice_walk_next(&walk, &slice))
+      work->durations[tl_map_probe(&places, slice.name)->value++] = slice.dur;
+  }
+}
+
+static TlSliceStatistic
+summarise(const Tally *tally, gint64 *durations)
+{
+  gsize high_rank = tl_percentile_rank(tally->count, 99);
+  gint64 percentile_99 = tl_select_rank(durations, tally->count, high_rank);
+
+  return (TlSliceStatistic){
+      .name = tally->name,
+      .count = tally->count,
+      .total = MIN(tally->total, G_MAXINT64),
+      .self = MIN(tally->self, G_MAXINT64),
+      .mean = (double)tally->sum / tally->count,
+      .median = tl_select_rank(durations, high_rank + 1, tl_percentile_rank(tally->count, 50)),
+      .percentile_99 = percentile_99,
+      .longest = tally->longest,
+      .longest_item = tally->longest_item,
+  };
+}
+
+static void
+summarise_names(gsize index, gpointer data)
+{
+  Work *work = data;
+  gsize end = MIN((index + 1) * NAMES_A_JOB, work->rows->len);
+
+  for (gsize i = index * NAMES_A_JOB; i < end; i++) {
+    const Tally *tally = &tl_buffer_items(&work->all.tallies, Tally)[i];
+
+    if (g_cancellable_is_cancelled(work->cancellable))
+      return;
+    g_array_index(work->rows, TlSliceStatistic, i) =
+        summarise(tally, work->durations + tally->place);
+  }
+}
+
+static int
+compare_rows(gconstpointer a, gconstpointer b)
+{
+  const TlSliceStatistic *first = a;
+  const TlSliceStatistic *second = b;
+
+  return (first->self < second->self) - (first->self > second->self);
+}
+
+/* A walk that was cancelled stops anywhere, so each step needs all of the one before. */
+static void
+run_steps(Work *work)
+{
+  g_auto(TlBuffer) durations = {0};
+
+  tl_parallel_for(work->ranges->len, tally_batch, work);
+  if (g_cancellable_is_cancelled(work->cancellable))
+    return;
+
+  for (guint i = 0; i < work->ranges->len; i++)
+    merge_batch(&work->all, &work->batches[i]);
+  work->durations = tl_buffer_extend(&durations, place_names(&work->all) * sizeof(gint64));
+  tl_parallel_for(work->ranges->len, place_batch, work);
+
+  g_array_set_size(work->rows, tl_buffer_count(&work->all.tallies, Tally));
+  tl_parallel_for(work->rows->len / NAMES_A_JOB + 1, summarise_names, work);
+}
+
+GArray *
+tl_slice_statistics(const TlScope *scope, GCancellable *cancellable)
+{
+  g_autoptr(GArray) ranges = tl_slice_batches(scope);
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TlSliceStatistic));
+  g_autofree Tallies *batches = g_new0(Tallies, ranges->len);
+  Work work = {scope, cancellable, ranges, batches, .rows = rows};
+
+  run_steps(&work);
+  for (guint i = 0; i < ranges->len; i++)
+    clear_tallies(&batches[i]);
+  clear_tallies(&work.all);
+  if (g_cancellable_is_cancelled(cancellable))
+    return NULL;
+
+  g_array_sort(rows, compare_rows);
+  return g_steal_pointer(&rows);
+}

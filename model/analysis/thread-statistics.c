@@ -1,0 +1,133 @@
+#include "analysis/thread-statistics.h"
+
+#include "base/parallel.h"
+
+typedef struct {
+  const TlScope *scope;
+  GCancellable *cancellable;
+  /* G_MAXUINT32 for a state that the trace never mentions. */
+  TlStringId runnable;
+  TlStringId preempted;
+  /* One for each lane of states. */
+  TlThreadStatistic *rows;
+} Work;
+
+static TlStringId
+find_state(const TlTrace *trace, const char *state)
+{
+  TlStringId id = tl_trace_find_string(trace, state);
+
+  return id ? id : G_MAXUINT32;
+}
+
+static bool
+is_running(const TlLane *lane, guint32 row)
+{
+  return row < lane->n_rows && tl_lane_get(lane, TL_COLUMN_LABEL, row) == lane->running;
+}
+
+/* The states of a damaged trace can overlap, and so add up to any length. */
+static void
+add_time(gint64 *sum, gint64 dur)
+{
+  *sum += MIN(dur, G_MAXINT64 - *sum);
+}
+
+static gint64
+clipped(const TlScope *scope, TlItem item)
+{
+  return MAX(tl_scope_clip(scope, tl_item_start(item), tl_item_get(item, TL_COLUMN_DUR)), 0);
+}
+
+static void
+add_run(const Work *work, TlThreadStatistic *row, TlItem run, gint64 *longest)
+{
+  if (!tl_scope_has_work(work->scope, row->utid, tl_item_get(run, TL_STATE_CPU)))
+    return;
+
+  gint64 dur = clipped(work->scope, run);
+  row->n_runs++;
+  add_time(&row->cpu_time, dur);
+  if (dur > *longest) {
+    *longest = dur;
+    row->longest_run = run;
+  }
+}
+
+static void
+add_wait(const Work *work, TlThreadStatistic *row, TlItem wait, bool preempted)
+{
+  const TlLane *lane = wait.lane;
+  gint32 cpu =
+      is_running(lane, wait.row + 1) ? tl_lane_get(lane, TL_STATE_CPU, wait.row + 1) : TL_NO_CPU;
+
+  if (tl_item_get(wait, TL_COLUMN_OPEN) || !tl_scope_has_work(work->scope, row->utid, cpu))
+    return;
+
+  gint64 dur = clipped(work->scope, wait);
+  add_time(&row->wait_time, dur);
+  if (!row->longest_wait_item.lane || dur > row->longest_wait) {
+    row->longest_wait = dur;
+    row->longest_wait_item = wait;
+  }
+  if (!preempted && !is_running(lane, wait.row - 1)) {
+    row->n_wakeups++;
+    add_time(&row->wakeup_time, dur);
+  }
+}
+
+static void
+tally_lane(gsize index, gpointer data)
+{
+  const Work *work = data;
+  const TlScope *scope = work->scope;
+  const TlLane *lane = &scope->trace->kinds[TL_KIND_STATE].lanes[index];
+  TlThreadStatistic row = {.utid = scope->trace->tracks[lane->track].owner.utid};
+  TlRowRange rows = tl_scope_rows(scope, lane);
+  gint64 longest_run = -1;
+
+  if (row.utid == TL_IDLE_UTID)
+    return;
+  for (TlItem item = {lane, rows.first}; item.row < rows.end; item.row++) {
+    TlStringId state = tl_item_get(item, TL_COLUMN_LABEL);
+
+    if (item.row % TL_BLOCK_ROWS == 0 && g_cancellable_is_cancelled(work->cancellable))
+      return;
+    if (state == lane->running)
+      add_run(work, &row, item, &longest_run);
+    else if (state == work->runnable || state == work->preempted)
+      add_wait(work, &row, item, state == work->preempted);
+  }
+  work->rows[index] = row;
+}
+
+static int
+compare_rows(gconstpointer a, gconstpointer b)
+{
+  const TlThreadStatistic *first = a;
+  const TlThreadStatistic *second = b;
+
+  return (first->cpu_time < second->cpu_time) - (first->cpu_time > second->cpu_time);
+}
+
+GArray *
+tl_thread_statistics(const TlScope *scope, GCancellable *cancellable)
+{
+  const TlTrace *trace = scope->trace;
+  guint32 n_lanes = trace->kinds[TL_KIND_STATE].n_lanes;
+  g_autofree TlThreadStatistic *all = g_new0(TlThreadStatistic, n_lanes);
+
+  tl_parallel_for(
+      n_lanes, tally_lane,
+      &(Work){scope, cancellable, find_state(trace, "R"), find_state(trace, "R+"), all});
+  if (g_cancellable_is_cancelled(cancellable))
+    return NULL;
+
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(TlThreadStatistic));
+  for (guint32 i = 0; i < n_lanes; i++) {
+    if (all[i].longest_run.lane || all[i].longest_wait_item.lane)
+      g_array_append_val(rows, all[i]);
+  }
+  g_array_sort(rows, compare_rows);
+  return rows;
+}
