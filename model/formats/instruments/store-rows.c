@@ -9,7 +9,8 @@
 enum {
   HEADER_FIRST_ROW = 12,
   HEADER_ROW_SIZE = 16,
-  HEADER_SIZE = 20
+  HEADER_BLOCK_SIZE = 20,
+  HEADER_SIZE = 24
 };
 
 typedef struct {
@@ -17,11 +18,14 @@ typedef struct {
   TlXctraceRunValues *values;
   TlXctraceTables *tables;
   TlXctraceCell *cells;
+  /* The rows are padded to a multiple of this many bytes. */
+  guint32 block_size;
 } Loader;
 
 static bool
-read_header(TlXctraceFileReader *reader, guint row_size)
+read_header(Loader *loader, TlXctraceFileReader *reader)
 {
+  guint row_size = loader->store->row_size;
   guint8 header[HEADER_SIZE];
 
   if (tl_xctrace_file_reader_read(reader, header, HEADER_SIZE) < HEADER_SIZE)
@@ -31,6 +35,8 @@ read_header(TlXctraceFileReader *reader, guint row_size)
   if (tl_xctrace_integer(header, 4) != MAGIC || first_row < HEADER_SIZE ||
       first_row > MAX_HEADER_SIZE || tl_xctrace_integer(header + HEADER_ROW_SIZE, 4) != row_size)
     return false;
+
+  loader->block_size = MAX(tl_xctrace_integer(header + HEADER_BLOCK_SIZE, 4), 1);
 
   g_autofree guint8 *rest = g_malloc(first_row);
   return tl_xctrace_file_reader_read(reader, rest, first_row - HEADER_SIZE) ==
@@ -93,7 +99,7 @@ add_rows(const Loader *loader, TlXctraceFileReader *reader, guint64 *n_added)
       ++*n_added;
     }
   }
-  return !counted || *n_added == store->n_rows;
+  return counted ? *n_added == store->n_rows : *n_added * store->row_size % loader->block_size == 0;
 }
 
 static void
@@ -112,13 +118,14 @@ tl_xctrace_store_load(const TlXctraceStore *store, TlXctraceBundle *bundle,
 {
   const TlFile *file = tl_xctrace_store_file(store, bundle, "bulkstore");
   g_autofree TlXctraceCell *cells = g_new(TlXctraceCell, store->columns->len);
+  Loader loader = {store, values, tables, cells};
   g_auto(TlXctraceFileReader) reader;
   guint64 n_added = 0;
 
   tl_xctrace_file_reader_init(&reader, bundle, file);
   if (store->n_rows == 0)
     return 0;
-  if (store->row_size == 0 || !read_header(&reader, store->row_size)) {
+  if (store->row_size == 0 || !read_header(&loader, &reader)) {
     g_autofree char *command = g_strdup_printf(TL_XCTRACE_EXPORT_COMMAND, bundle->run, store->name);
     tl_builder_problem(bundle->builder, "skipped_table", 1,
                        _("The table %s is damaged, or has a layout that is not known; "
@@ -128,7 +135,7 @@ tl_xctrace_store_load(const TlXctraceStore *store, TlXctraceBundle *bundle,
   }
 
   begin_table(store, tables);
-  if (!add_rows(&(Loader){store, values, tables, cells}, &reader, &n_added)) {
+  if (!add_rows(&loader, &reader, &n_added)) {
     g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, n_added + 1);
     tl_builder_problem(bundle->builder, "truncated", 1, _("The table %s is cut short at row %s."),
                        store->name, number);
