@@ -1,0 +1,5 @@
+model_tests += {
+  'instruments-bundle': files('test-bundle.c', 'bundle-writer.c'),
+  'instruments-deep-copy': files('test-deep-copy.c'),
+  'instruments-xml': files('test-xml.c'),
+}
