@@ -1,0 +1,1 @@
+model_tests += {'ftrace': files('test-ftrace.c')}
