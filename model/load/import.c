@@ -84,8 +84,11 @@ import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, G
       continue;
 
     begin_source(importer, origin);
-    if (!(*format)->import_stream(&importer->import, content->stream, error))
+    if (!(*format)->import_stream(&importer->import, content->stream, error)) {
+      /* The source stays if other files of its folder load. */
+      tl_builder_set_format(importer->import.builder, _("not loaded"));
       return false;
+    }
     tl_content_drain(content);
     return true;
   }

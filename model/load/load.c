@@ -170,10 +170,10 @@ load_input(Load *load, const TlLoadInput *input, GError **error)
                     : load_path(load, input->path, &failure);
 
   /* An importer may have taken the order to stop for a fault of the file. */
-  if (tl_monitor_check(load->importer.monitor, &stop) && loaded)
-    return true;
-  propagate_named(error, stop ? stop : failure, input);
-  return false;
+  bool stopped = !tl_monitor_check(load->importer.monitor, &stop);
+  if (stop || failure)
+    propagate_named(error, stop ? stop : failure, input);
+  return loaded && !stopped;
 }
 
 TlTrace *
