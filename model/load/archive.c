@@ -107,7 +107,8 @@ copy_data(Extraction *extraction, GError **error)
 
     if (status != ARCHIVE_OK && status != ARCHIVE_EOF && !note_fault(extraction, error))
       return false;
-    if (status < ARCHIVE_WARN || offset < 0)
+    /* A zip that is cut just after an entry's data gives the last block along with the error. */
+    if (offset < 0 || (status < ARCHIVE_OK && size == 0))
       return true;
     /* At the end, the offset is past any last hole. */
     if (!grow_to(extraction, start + offset + size, error) ||
