@@ -5,6 +5,8 @@
 #include "base/sort.h"
 
 #define NOT_OPENED G_MAXUINT32
+/* A node's calls lie all over memory, so they are fetched this many turns before they are read. */
+#define LOOK_AHEAD 12
 
 typedef struct {
   const TlCall *call;
@@ -40,8 +42,8 @@ typedef struct {
   Level current;
   Level next;
 
-  /* What has been gathered for one node: Member items, and their Group items. */
-  TlBuffer gathered;
+  /* What is below a node is gathered twice: to weigh the groups, and then to place the members. */
+  bool placing;
   TlBuffer groups;
   /* By function, its group plus 1. */
   guint32 *group_numbers;
@@ -61,7 +63,7 @@ group_of(const Growth *growth, TlFunction function)
 }
 
 static inline void
-gather(Growth *growth, Member member)
+weigh(Growth *growth, Member member)
 {
   const TlCall *call = member.call;
   guint32 *number = &growth->group_numbers[call->function];
@@ -84,7 +86,19 @@ gather(Growth *growth, Member member)
     group->node.self += call->self;
   else if (call->depth == 1)
     group->node.self += member.weight;
-  *tl_buffer_push(&growth->gathered, Member) = member;
+}
+
+G_ALWAYS_INLINE static inline void
+gather(Growth *growth, Member member)
+{
+  if (!growth->placing) {
+    weigh(growth, member);
+    return;
+  }
+
+  Group *group = group_of(growth, member.call->function);
+  if (group->place != NOT_OPENED)
+    tl_buffer_items(&growth->next.members, Member)[group->place++] = member;
 }
 
 static inline void
@@ -101,33 +115,50 @@ gather_callees(Growth *growth, const TlCall *call)
 }
 
 static void
-gather_below(Growth *growth, const Opening *opening)
+gather_next_to(Growth *growth, const Opening *opening)
 {
-  const Member *members = tl_buffer_items(&growth->current.members, Member) + opening->first_member;
+  const Member *members = tl_buffer_items(&growth->current.members, Member);
+  gsize last = tl_buffer_count(&growth->current.members, Member) - 1;
+  bool bottom_up = growth->view->bottom_up;
 
-  for (const Member *member = members; member < members + opening->n_members; member++) {
-    const TlCall *call = member->call;
+  for (gsize i = opening->first_member; i < opening->first_member + opening->n_members; i++) {
+    Member member = members[i];
+    const TlCall *call = member.call;
+    const TlCall *soon = members[MIN(i + LOOK_AHEAD, last)].call;
 
-    if (!growth->view->bottom_up)
+    __builtin_prefetch(&members[MIN(i + 2 * LOOK_AHEAD, last)].call->depth);
+    __builtin_prefetch(&soon[bottom_up ? soon->parent : soon->child].function);
+    if (!bottom_up)
       gather_callees(growth, call);
     else if (call->depth > 1)
-      gather(growth, (Member){call + call->parent, member->weight, member->inner - call->parent,
-                              member->count});
+      gather(growth, (Member){call + call->parent, member.weight, member.inner - call->parent,
+                              member.count});
   }
 }
 
 static void
-gather_below_all(Growth *growth)
+gather_innermost(Growth *growth, TlCallArray tree)
 {
-  const TlCalls *calls = growth->tree->calls;
-  TlCallWalk walk = {calls};
-  bool bottom_up = growth->view->bottom_up;
+  for (const TlCall *call = tree.calls; call < tree.calls + tree.n_calls; call++) {
+    if (call->self != 0)
+      gather(growth, (Member){call, call->self, 0, call->count});
+  }
+}
 
-  while (tl_call_walk_next(&walk, bottom_up) && !g_cancellable_is_cancelled(growth->cancellable)) {
-    if (!bottom_up)
-      gather_whole(growth, walk.call);
-    else if (walk.call->self != 0)
-      gather(growth, (Member){walk.call, walk.call->self, 0, walk.call->count});
+static void
+gather_below(Growth *growth, const Opening *opening)
+{
+  const GArray *trees = growth->tree->calls->trees;
+
+  if (tl_call_tree_has_function(growth->tree, opening->node)) {
+    gather_next_to(growth, opening);
+    return;
+  }
+  for (guint i = 0; i < trees->len; i++) {
+    if (growth->view->bottom_up)
+      gather_innermost(growth, g_array_index(trees, TlCallArray, i));
+    else
+      gather_callees(growth, g_array_index(trees, TlCallArray, i).calls);
   }
 }
 
@@ -197,21 +228,13 @@ choose_groups(Growth *growth, guint32 parent)
   return tl_buffer_count(&growth->order, TlSortKey);
 }
 
-/* Hands what was gathered to the nodes that will be opened, and forgets it. */
 static void
-hand_out_members(Growth *growth)
+forget_groups(Growth *growth)
 {
-  const Member *gathered = tl_buffer_items(&growth->gathered, Member);
-  Member *members = tl_buffer_items(&growth->next.members, Member);
-
-  for (gsize i = 0; i < tl_buffer_count(&growth->gathered, Member); i++) {
-    Group *group = group_of(growth, gathered[i].call->function);
-    if (group->place != NOT_OPENED)
-      members[group->place++] = gathered[i];
-  }
   for (gsize i = 0; i < tl_buffer_count(&growth->groups, Group); i++)
     growth->group_numbers[tl_buffer_items(&growth->groups, Group)[i].node.function] = 0;
-  growth->gathered.size = growth->groups.size = 0;
+  growth->groups.size = 0;
+  growth->placing = false;
 }
 
 static void
@@ -235,7 +258,6 @@ add_children(Growth *growth, guint32 index)
     sum += group->node.width;
     add_node(growth, group);
   }
-  hand_out_members(growth);
 }
 
 static void
@@ -260,7 +282,9 @@ add_root(Growth *growth)
     gather_function(growth);
   if (growth->groups.size > 0) {
     add_node(growth, group_of(growth, view->function));
-    hand_out_members(growth);
+    growth->placing = true;
+    gather_function(growth);
+    forget_groups(growth);
   } else {
     double total = view->of_function ? 0 : growth->tree->calls->total;
     add_node(growth, &(Group){.node = {.total = total, .function = view->function}});
@@ -274,11 +298,14 @@ add_level(Growth *growth)
 
   const Opening *openings = tl_buffer_items(&growth->current.openings, Opening);
   for (gsize i = 0; i < tl_buffer_count(&growth->current.openings, Opening); i++) {
-    if (tl_call_tree_has_function(growth->tree, openings[i].node))
-      gather_below(growth, &openings[i]);
-    else
-      gather_below_all(growth);
+    gsize n_opened = growth->next.openings.size;
+
+    gather_below(growth, &openings[i]);
     add_children(growth, openings[i].node);
+    growth->placing = true;
+    if (growth->next.openings.size > n_opened)
+      gather_below(growth, &openings[i]);
+    forget_groups(growth);
   }
 }
 
@@ -287,13 +314,10 @@ grow(TlCallTree *tree, const TlCallView *view, GCancellable *cancellable)
 {
   gsize numbers_size = tree->calls->function_limit * sizeof(guint32);
   Growth growth = {tree, view, cancellable, .group_numbers = tl_memory_alloc(numbers_size)};
-  TlBuffer *buffers[] = {&growth.current.openings,
-                         &growth.current.members,
-                         &growth.next.openings,
-                         &growth.next.members,
-                         &growth.gathered,
-                         &growth.groups,
-                         &growth.order};
+  TlBuffer *buffers[] = {&growth.current.openings, &growth.current.members,
+                         &growth.next.openings,    &growth.next.members,
+
+                         &growth.groups,           &growth.order};
 
   add_root(&growth);
   while (growth.next.openings.size > 0 && !g_cancellable_is_cancelled(cancellable))

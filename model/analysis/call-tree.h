@@ -7,7 +7,7 @@
 #include "analysis/calls.h"
 
 /* A node with less of the zoomed node's weight than this has no children. */
-#define TL_CALL_TREE_DETAIL (1.0 / 8192)
+#define TL_CALL_TREE_DETAIL (1.0 / 4096)
 /* How many levels of callers there are below the zoomed node, at most. */
 #define TL_MAX_CALLER_LEVELS 128
 

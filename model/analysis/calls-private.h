@@ -2,7 +2,7 @@
 
 #include "analysis/calls.h"
 
-/* Each adds the roots. */
+/* Each adds the trees. */
 void tl_calls_merge_slices(TlCalls *calls, GCancellable *cancellable);
 void tl_calls_merge_samples(TlCalls *calls, GCancellable *cancellable);
 

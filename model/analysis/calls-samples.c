@@ -52,5 +52,5 @@ tl_calls_merge_samples(TlCalls *calls, GCancellable *cancellable)
     tl_call_count(parent, call->count, call->example, call->example_weight);
   }
   if (tree->child)
-    g_ptr_array_add(calls->roots, tree);
+    g_array_append_vals(calls->trees, (&(TlCallArray){tree, trace->stack_limit + 1}), 1);
 }

@@ -11,7 +11,7 @@ typedef struct {
   GCancellable *cancellable;
   GArray *ranges;
   /* By track. */
-  TlCall **roots;
+  TlCallArray *trees;
 } Work;
 
 typedef struct {
@@ -83,8 +83,10 @@ merge_batch(gsize index, gpointer data)
                      work->cancellable);
   for (guint32 n_lanes; (n_lanes = tl_slice_walk_next_track(&walk));) {
     merge_track(&tree, &walk, tl_buffer_reserve(&path, (n_lanes + 1) * sizeof(guint32)));
-    work->roots[walk.tracks.first - 1] = memcpy(tl_arena_alloc(work->calls->arena, tree.calls.size),
-                                                tree.calls.data, tree.calls.size);
+
+    TlCall *kept = tl_arena_alloc(work->calls->arena, tree.calls.size);
+    memcpy(kept, tree.calls.data, tree.calls.size);
+    work->trees[walk.tracks.first - 1] = (TlCallArray){kept, tl_buffer_count(&tree.calls, TlCall)};
     tree.calls.size = 0;
     tl_map_clear(&tree.older_children);
   }
@@ -96,12 +98,12 @@ tl_calls_merge_slices(TlCalls *calls, GCancellable *cancellable)
 {
   const TlTrace *trace = calls->scope->trace;
   g_autoptr(GArray) ranges = tl_slice_batches(calls->scope);
-  g_autofree TlCall **roots = g_new0(TlCall *, trace->track_limit);
+  g_autofree TlCallArray *trees = g_new0(TlCallArray, trace->track_limit);
 
   calls->function_limit = tl_interner_limit(&trace->strings);
-  tl_parallel_for(ranges->len, merge_batch, &(Work){calls, cancellable, ranges, roots});
+  tl_parallel_for(ranges->len, merge_batch, &(Work){calls, cancellable, ranges, trees});
   for (TlTrackId id = 1; id < trace->track_limit; id++) {
-    if (roots[id] && roots[id]->child)
-      g_ptr_array_add(calls->roots, roots[id]);
+    if (trees[id].n_calls > 1)
+      g_array_append_val(calls->trees, trees[id]);
   }
 }

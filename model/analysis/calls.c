@@ -9,13 +9,14 @@ tl_calls_new(TlScope *scope, TlCallSource source, GCancellable *cancellable)
   g_autoptr(TlCalls) calls = g_atomic_rc_box_new0(TlCalls);
 
   *calls =
-      (TlCalls){tl_scope_ref(scope), source, .roots = g_ptr_array_new(), .arena = tl_arena_new()};
+      (TlCalls){tl_scope_ref(scope), source,
+                .trees = g_array_new(FALSE, FALSE, sizeof(TlCallArray)), .arena = tl_arena_new()};
   if (source.samples)
     tl_calls_merge_samples(calls, cancellable);
   else
     tl_calls_merge_slices(calls, cancellable);
-  for (guint i = 0; i < calls->roots->len; i++)
-    calls->total += ((const TlCall *)calls->roots->pdata[i])->total;
+  for (guint i = 0; i < calls->trees->len; i++)
+    calls->total += g_array_index(calls->trees, TlCallArray, i).calls->total;
   return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&calls);
 }
 
@@ -30,7 +31,7 @@ clear_calls(gpointer data)
 {
   TlCalls *calls = data;
 
-  g_ptr_array_unref(calls->roots);
+  g_array_unref(calls->trees);
   tl_arena_free(calls->arena);
   tl_scope_unref(calls->scope);
 }

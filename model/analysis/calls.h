@@ -28,14 +28,20 @@ typedef struct {
   float example_weight;
 } TlCall;
 
+/* One tree, with its root first. Places that are not linked into it are blank. */
+typedef struct {
+  const TlCall *calls;
+  gsize n_calls;
+} TlCallArray;
+
 typedef struct {
   TlScope *scope;
   TlCallSource source;
   double total;
   /* One more than the highest TlFunction that there can be. */
   guint32 function_limit;
-  /* The TlCall at the root of each tree. One path can be in several. */
-  GPtrArray *roots;
+  /* TlCallArray items. One path can be in several. */
+  GArray *trees;
   TlArena *arena;
 } TlCalls;
 
@@ -87,10 +93,10 @@ typedef struct {
 static inline const TlCall *
 tl_call_walk_next(TlCallWalk *walk, bool descend)
 {
-  const GPtrArray *roots = walk->calls->roots;
+  const GArray *trees = walk->calls->trees;
 
   walk->call = walk->call ? tl_call_next(walk->call, descend) : NULL;
-  while (!walk->call && walk->n_entered < roots->len)
-    walk->call = tl_call_next(roots->pdata[walk->n_entered++], true);
+  while (!walk->call && walk->n_entered < trees->len)
+    walk->call = tl_call_next(g_array_index(trees, TlCallArray, walk->n_entered++).calls, true);
   return walk->call;
 }

@@ -20,21 +20,29 @@ typedef struct {
   TlBuffer *batches;
 } Work;
 
+typedef struct {
+  TlStringId name;
+  TlBuffer found;
+} Collection;
+
+static inline void
+collect_slice(const TlWalkedSlice *slice, gpointer data)
+{
+  Collection *collection = data;
+
+  if (slice->name == collection->name)
+    *tl_buffer_push(&collection->found, Found) = (Found){slice->dur, tl_item_id(slice->item)};
+}
+
 static void
 collect_batch(gsize index, gpointer data)
 {
   Work *work = data;
-  g_auto(TlSliceWalk) walk;
-  TlWalkedSlice slice;
+  Collection collection = {work->name};
 
-  tl_slice_walk_init(&walk, work->scope, g_array_index(work->ranges, TlTrackRange, index),
-                     work->cancellable);
-  while (tl_slice_walk_next_track(&walk)) {
-    while (tl_slice_walk_next(&walk, &slice)) {
-      if (slice.name == work->name)
-        *tl_buffer_push(&work->batches[index], Found) = (Found){slice.dur, tl_item_id(slice.item)};
-    }
-  }
+  tl_slices_for_each(work->scope, g_array_index(work->ranges, TlTrackRange, index),
+                     work->cancellable, collect_slice, &collection);
+  work->batches[index] = collection.found;
 }
 
 /* Each bar takes an equal factor of what is left, and at least a nanosecond. */

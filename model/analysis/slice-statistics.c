@@ -24,15 +24,16 @@ typedef struct {
 
 typedef struct {
   TlBuffer tallies;
-  /* From a name to its tally, plus 1. */
-  TlMap numbers;
+  /* By name, its tally plus 1. */
+  guint32 *numbers;
 } Tallies;
 
 typedef struct {
   const TlScope *scope;
   GCancellable *cancellable;
   GArray *ranges;
-  Tallies *batches;
+  /* The Tally items of each range. */
+  TlBuffer *batches;
   Tallies all;
   gint64 *durations;
   GArray *rows;
@@ -41,7 +42,7 @@ typedef struct {
 static inline Tally *
 find_tally(Tallies *tallies, TlStringId name)
 {
-  guint32 *number = tl_map_slot(&tallies->numbers, name);
+  guint32 *number = &tallies->numbers[name];
 
   if (G_UNLIKELY(!*number)) {
     *tl_buffer_push(&tallies->tallies, Tally) =
@@ -51,11 +52,11 @@ find_tally(Tallies *tallies, TlStringId name)
   return &tl_buffer_items(&tallies->tallies, Tally)[*number - 1];
 }
 
-static void
-clear_tallies(Tallies *tallies)
+/* Untouched pages cost nothing, so an array by name suits even a batch that has few names. */
+static guint32 *
+new_array_by_name(const TlScope *scope)
 {
-  tl_buffer_clear(&tallies->tallies);
-  tl_map_clear(&tallies->numbers);
+  return g_new0(guint32, tl_interner_limit(&scope->trace->strings));
 }
 
 static inline void
@@ -92,7 +93,8 @@ static void
 tally_batch(gsize index, gpointer data)
 {
   Work *work = data;
-  Tallies batch = {0};
+  g_autofree guint32 *numbers = new_array_by_name(work->scope);
+  Tallies batch = {.numbers = numbers};
   g_auto(TlSliceWalk) walk;
   g_auto(TlBuffer) buffer = {0};
   TlWalkedSlice slice;
@@ -104,15 +106,15 @@ tally_batch(gsize index, gpointer data)
     while (tl_slice_walk_next(&walk, &slice))
       tally_slice(&batch, path, &slice);
   }
-  work->batches[index] = batch;
+  work->batches[index] = batch.tallies;
 }
 
 /* Leaves in each of the batch's tallies its place among the durations of its name. */
 static void
-merge_batch(Tallies *all, Tallies *batch)
+merge_batch(Tallies *all, TlBuffer *batch)
 {
-  for (gsize i = 0; i < tl_buffer_count(&batch->tallies, Tally); i++) {
-    Tally *part = &tl_buffer_items(&batch->tallies, Tally)[i];
+  for (gsize i = 0; i < tl_buffer_count(batch, Tally); i++) {
+    Tally *part = &tl_buffer_items(batch, Tally)[i];
     Tally *whole = find_tally(all, part->name);
 
     part->place = whole->count;
@@ -138,31 +140,33 @@ place_names(Tallies *all)
   return count;
 }
 
-static const Tally *
-get_tally(const Tallies *tallies, TlStringId name)
+typedef struct {
+  gint64 *durations;
+  /* By name. */
+  guint32 *places;
+} Placing;
+
+static inline void
+place_slice(const TlWalkedSlice *slice, gpointer data)
 {
-  return &tl_buffer_items(&tallies->tallies, Tally)[tl_map_get(&tallies->numbers, name) - 1];
+  Placing *placing = data;
+
+  placing->durations[placing->places[slice->name]++] = slice->dur;
 }
 
 static void
 place_batch(gsize index, gpointer data)
 {
   Work *work = data;
-  Tallies *batch = &work->batches[index];
-  g_auto(TlMap) places = {0};
-  g_auto(TlSliceWalk) walk;
-  TlWalkedSlice slice;
+  const TlBuffer *batch = &work->batches[index];
+  g_autofree guint32 *places = new_array_by_name(work->scope);
 
-  for (gsize i = 0; i < tl_buffer_count(&batch->tallies, Tally); i++) {
-    const Tally *part = &tl_buffer_items(&batch->tallies, Tally)[i];
-    *tl_map_slot(&places, part->name) = get_tally(&work->all, part->name)->place + part->place;
+  for (gsize i = 0; i < tl_buffer_count(batch, Tally); i++) {
+    const Tally *part = &tl_buffer_items(batch, Tally)[i];
+    places[part->name] = find_tally(&work->all, part->name)->place + part->place;
   }
-  tl_slice_walk_init(&walk, work->scope, g_array_index(work->ranges, TlTrackRange, index),
-                     work->cancellable);
-  while (tl_slice_walk_next_track(&walk)) {
-    while (tl_slice_walk_next(&walk, &slice))
-      work->durations[tl_map_probe(&places, slice.name)->value++] = slice.dur;
-  }
+  tl_slices_for_each(work->scope, g_array_index(work->ranges, TlTrackRange, index),
+                     work->cancellable, place_slice, &(Placing){work->durations, places});
 }
 
 static TlSliceStatistic
@@ -233,13 +237,14 @@ tl_slice_statistics(const TlScope *scope, GCancellable *cancellable)
 {
   g_autoptr(GArray) ranges = tl_slice_batches(scope);
   g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TlSliceStatistic));
-  g_autofree Tallies *batches = g_new0(Tallies, ranges->len);
-  Work work = {scope, cancellable, ranges, batches, .rows = rows};
+  g_autofree TlBuffer *batches = g_new0(TlBuffer, ranges->len);
+  g_autofree guint32 *numbers = new_array_by_name(scope);
+  Work work = {scope, cancellable, ranges, batches, .all.numbers = numbers, .rows = rows};
 
   run_steps(&work);
   for (guint i = 0; i < ranges->len; i++)
-    clear_tallies(&batches[i]);
-  clear_tallies(&work.all);
+    tl_buffer_clear(&batches[i]);
+  tl_buffer_clear(&work.all.tallies);
   if (g_cancellable_is_cancelled(cancellable))
     return NULL;
 

@@ -60,33 +60,58 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlSliceWalk, tl_slice_walk_clear)
 /* Returns the next track's number of lanes, or 0 after the last. Every track is entered so. */
 guint32 tl_slice_walk_next_track(TlSliceWalk *walk);
 
-/* Only for tl_slice_walk_next(). */
+/* These two are only for the functions below. The second returns where the slice ends. */
 void tl_slice_walk_load(TlSliceWalk *walk, TlSliceCursor *cursor);
+
+static inline gint64
+tl_slice_walk_take(TlSliceWalk *walk, TlSliceCursor *cursor, TlWalkedSlice *slice)
+{
+  guint32 row = cursor->left.first++;
+  gint64 start = cursor->start;
+  gint64 dur = tl_cells_get(cursor->dur, row);
+
+  *slice = (TlWalkedSlice){{cursor->lane, row},
+                           cursor->lane->depth,
+                           tl_cells_get(cursor->name, row),
+                           tl_scope_clip(walk->scope, start, dur)};
+  if (++row % TL_BLOCK_ROWS == 0 || row == cursor->left.end)
+    tl_slice_walk_load(walk, cursor);
+  else
+    cursor->start = tl_cells_get(cursor->ts, row);
+  return start + dur;
+}
 
 /* Returns false at the end of the track, which comes early if the walk is cancelled. */
 static inline bool
 tl_slice_walk_next(TlSliceWalk *walk, TlWalkedSlice *slice)
 {
-  TlSliceCursor *top = tl_buffer_items(&walk->cursors, TlSliceCursor);
   TlSliceCursor *cursor = walk->cursor;
 
   for (; cursor->start >= cursor->parent_end; cursor--) {
-    if (cursor == top)
+    if (cursor == tl_buffer_items(&walk->cursors, TlSliceCursor))
       return false;
   }
-
-  guint32 row = cursor->left.first++;
-  gint64 dur = tl_cells_get(cursor->dur, row);
-  *slice = (TlWalkedSlice){{cursor->lane, row},
-                           cursor - top,
-                           tl_cells_get(cursor->name, row),
-                           tl_scope_clip(walk->scope, cursor->start, dur)};
   walk->cursor = cursor + 1;
-  walk->cursor->parent_end = cursor->start + dur;
-
-  if (++row % TL_BLOCK_ROWS == 0 || row == cursor->left.end)
-    tl_slice_walk_load(walk, cursor);
-  else
-    cursor->start = tl_cells_get(cursor->ts, row);
+  walk->cursor->parent_end = tl_slice_walk_take(walk, cursor, slice);
   return true;
+}
+
+/* Visits the same slices as a walk, but lane by lane, which is quicker where nesting is no matter.
+ */
+static inline void
+tl_slices_for_each(const TlScope *scope, TlTrackRange tracks, GCancellable *cancellable,
+                   void (*visit)(const TlWalkedSlice *slice, gpointer data), gpointer data)
+{
+  g_auto(TlSliceWalk) walk;
+
+  tl_slice_walk_init(&walk, scope, tracks, cancellable);
+  for (guint32 n_lanes; (n_lanes = tl_slice_walk_next_track(&walk));) {
+    for (guint32 depth = 0; depth < n_lanes; depth++) {
+      for (TlSliceCursor *cursor = &walk.cursor[depth]; cursor->start != G_MAXINT64;) {
+        TlWalkedSlice slice;
+        tl_slice_walk_take(&walk, cursor, &slice);
+        visit(&slice, data);
+      }
+    }
+  }
 }
