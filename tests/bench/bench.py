@@ -90,7 +90,7 @@ class Bench:
         )
         detail = f"{compressor} -d takes {unpack.seconds:.3f} s, a plain load {plain.seconds:.3f} s"
         report(
-            "load",
+            "load, against unpacking",
             load.seconds / max(unpack, plain).seconds,
             "x the longer",
             COMPRESSED_TARGET,

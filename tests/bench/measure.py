@@ -1,8 +1,6 @@
 """Times whole programs."""
 
-import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,29 +21,22 @@ class Cost:
     peak_bytes: int
 
 
-def fail(command: Command, status: int, complaint: bytes) -> Failure:
-    words = complaint.decode(errors="replace").strip()
-    return Failure(f"{Path(command[0]).name} exited with {status}: {words}")
+def run(command: Command, stdout: int = subprocess.PIPE) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, errors="replace")
+    if done.returncode != 0:
+        raise Failure(f"exit status {done.returncode}: {done.stderr.strip()}")
+    return done
 
 
 def output_of(command: Command) -> str:
-    done = subprocess.run(command, capture_output=True)
-    if done.returncode != 0:
-        raise fail(command, done.returncode, done.stderr)
-    return done.stdout.decode()
+    return run(command).stdout
 
 
 def cost_of(command: Command) -> Cost:
-    with tempfile.TemporaryFile() as complaints:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=complaints)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            complaints.seek(0)
-            raise fail(command, process.returncode, complaints.read())
-    return Cost(seconds, usage.ru_maxrss * 1024)
+    """GNU time gives the peak memory, since a child of Python's would inherit Python's own."""
+    start = time.perf_counter()
+    done = run(["time", "--quiet", "--format", "%M", *command], subprocess.DEVNULL)
+    return Cost(time.perf_counter() - start, int(done.stderr.split()[-1]) * 1024)
 
 
 def best_costs(*commands: Command) -> list[Cost]:

@@ -85,7 +85,7 @@ def make(workload: Workload, folder: Path) -> None:
 
 
 def make_all(workloads: list[Workload], folder: Path) -> None:
-    """Other processes do the work, since a program inherits the peak memory of its parent."""
+    """The compressed inputs go last, as they are made from another."""
     folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
         for compressed in (False, True):

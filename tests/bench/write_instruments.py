@@ -13,15 +13,15 @@ PERIOD = 125_000
 WEIGHT = 1_000_000
 CORES = 8
 
-# The mnemonic and the engineering type of each column of the time profile.
+# The time profile's columns: the mnemonic, and the type in an export and in a bundle.
 COLUMNS = [
-    ("time", "sample-time"),
-    ("thread", "thread"),
-    ("process", "process"),
-    ("core", "core"),
-    ("thread-state", "thread-state"),
-    ("weight", "weight"),
-    ("stack", "backtrace"),
+    ("time", "sample-time", "XRSampleTimestampTypeID"),
+    ("thread", "thread", "XRThreadTypeID"),
+    ("process", "process", "XRProcessTypeID"),
+    ("core", "core", "XRCPUCoreTypeID"),
+    ("thread-state", "thread-state", "XRThreadStateTypeID"),
+    ("weight", "weight", "XRTimeSampleWeightTypeID"),
+    ("stack", "backtrace", "XRBacktraceTypeID"),
 ]
 
 BINARY = (
@@ -90,7 +90,7 @@ def export(path: Path, count: int) -> None:
     rows = Rows()
     columns = "".join(
         f"<col><mnemonic>{mnemonic}</mnemonic><engineering-type>{kind}</engineering-type></col>"
-        for mnemonic, kind in COLUMNS
+        for mnemonic, kind, _ in COLUMNS
     )
     with path.open("w") as file:
         file.write('<?xml version="1.0"?>\n<trace-query-result>\n')
@@ -195,7 +195,7 @@ def store_schema() -> str:
     columns = "".join(
         f'<column mnemonic="{mnemonic}" engineeringType="{kind}"'
         + (f' topologyField="{topology[mnemonic]}"/>' if mnemonic in topology else "/>")
-        for mnemonic, kind in COLUMNS
+        for mnemonic, _, kind in COLUMNS
     )
     return f'<schema name="time-profile" topology="XRT50_C22_TypeID">{columns}</schema>'
 
