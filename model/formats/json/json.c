@@ -4,6 +4,7 @@
 #include "formats/json/json.h"
 
 #include "base/error.h"
+#include "formats/ftrace/ftrace.h"
 #include "formats/json/pieces.h"
 #include "formats/json/speedscope.h"
 #include "formats/json/string-stream.h"
@@ -74,25 +75,51 @@ read_trace_events(Document *document)
   }
 }
 
+/* The rest of the file loads even if this text does not. */
+static void
+read_ftrace_text(Document *document)
+{
+  g_autoptr(TlJsonStringStream) text = tl_json_string_stream_new(&document->scanner);
+  g_autoptr(GError) error = NULL;
+
+  if (tl_json_string_stream_is_at_end(text))
+    return;
+  document->has_system_events =
+      tl_ftrace_import_text(document->import, G_INPUT_STREAM(text), &error);
+  if (error && error->domain != TL_ERROR) {
+    tl_json_fail(&document->scanner, TL_JSON_FAULT_READ, 0);
+    if (!document->scanner.error)
+      document->scanner.error = g_steal_pointer(&error);
+  } else if (error) {
+    tl_builder_problem(document->import->builder, "unsupported_system_trace", 1,
+                       _("The “systemTraceEvents” were skipped: %s."), error->message);
+  }
+}
+
+/* Returns whether the value held anything. */
+static bool
+skip_content(TlJsonScanner *scanner)
+{
+  bool has_content = tl_json_peek(scanner) != 'n';
+
+  if (tl_json_enter(scanner, '[')) {
+    for (has_content = false; tl_json_next_item(scanner); has_content = true)
+      tl_json_skip(scanner);
+  }
+  return has_content && !scanner->fault;
+}
+
 static void
 read_system_events(Document *document)
 {
-  TlJsonScanner *scanner = &document->scanner;
-  bool skipped = tl_json_peek(scanner) != 'n';
-
-  if (document->has_system_key) {
+  if (document->has_system_key)
     skip_repeated(document, "systemTraceEvents");
-    return;
-  }
-  document->has_system_key = true;
-
-  if (tl_json_enter(scanner, '[')) {
-    for (skipped = false; tl_json_next_item(scanner); skipped = true)
-      tl_json_skip(scanner);
-  }
-  if (skipped && !scanner->fault)
+  else if (tl_json_peek(&document->scanner) == '"')
+    read_ftrace_text(document);
+  else if (skip_content(&document->scanner))
     tl_builder_problem(document->import->builder, "unsupported_system_trace", 1,
                        _("The “systemTraceEvents” are not ftrace text, and were skipped."));
+  document->has_system_key = true;
 }
 
 /* A trace has objects under this key, and a .cpuprofile has numbers. */
