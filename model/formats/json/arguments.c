@@ -1,6 +1,8 @@
 #include "formats/json/arguments.h"
 
 #define BLOCK 32
+/* Every item of an array repeats the array's key, so a small file could fill memory with keys. */
+#define MAX_GROWTH 64
 
 /* The list's text moves as it grows, so an item holds offsets. A decoded string has no bytes of
  * its own: it follows its key. */
@@ -59,13 +61,21 @@ write_index(char *out, gsize index)
   return size;
 }
 
+static inline bool
+is_past_limit(const TlJsonArguments *arguments, const TlJsonScanner *scanner, gsize key_size)
+{
+  gsize json_size = scanner->at - arguments->start;
+
+  return key_size > TL_JSON_MAX_KEY || arguments->text.size > json_size * MAX_GROWTH ||
+         arguments->items.size == TL_JSON_MAX_ARGUMENTS * sizeof(Item);
+}
+
 static void
 read_value(TlJsonArguments *arguments, TlJsonScanner *scanner, gsize key_size)
 {
   char next = tl_json_peek(scanner);
 
-  if (G_UNLIKELY(key_size > TL_JSON_MAX_KEY ||
-                 arguments->items.size == TL_JSON_MAX_ARGUMENTS * sizeof(Item))) {
+  if (G_UNLIKELY(is_past_limit(arguments, scanner, key_size))) {
     arguments->incomplete = true;
     tl_json_skip(scanner);
   } else if (next == '{') {
@@ -95,6 +105,7 @@ tl_json_arguments_read(TlJsonArguments *arguments, TlJsonScanner *scanner)
     tl_json_skip(scanner);
     return;
   }
+  arguments->start = scanner->at;
   memcpy(arguments->key, TL_JSON_ARGS_PREFIX, sizeof TL_JSON_ARGS_PREFIX);
   read_value(arguments, scanner, strlen(TL_JSON_ARGS_PREFIX) - 1);
 }

@@ -21,6 +21,8 @@ typedef struct {
   TlBuffer items;
   /* Keys, and the strings that the scanner decoded. */
   TlBuffer text;
+  /* Where the object is in the scanner's text. */
+  const char *start;
   /* Some were left out, for being past a limit. */
   bool incomplete;
   /* With room for one more index, and for copying in whole blocks. */

@@ -163,7 +163,7 @@ add_metadata(TlJsonBatch *batch, TlJsonFields *fields)
     gint64 index = tl_json_is_numeric(&value) ? tl_json_number_scale(&value.number, 0) : 0;
     fields->event->sort_index = CLAMP(index, G_MININT32, G_MAXINT32);
     fields->event->name = tl_json_batch_string(batch, &value);
-    if (fields->event->name)
+    if (fields->event->name && value.text.size > 0)
       push(batch, fields, known[i].kind);
   }
 }

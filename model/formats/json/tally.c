@@ -44,10 +44,10 @@ tl_json_tally_report(const TlJsonTally *tally, TlBuilder *builder)
   report(builder, "non_numeric_counter", tally->non_numeric_counters,
          _("Counter values that are not numbers were skipped."));
   if (tally->incomplete_arguments > 0)
-    tl_builder_problem(builder, "incomplete_arguments", tally->incomplete_arguments,
-                       _("Some events lack arguments: at most %d are kept, with keys of up to %d "
-                         "bytes."),
-                       TL_JSON_MAX_ARGUMENTS, TL_JSON_MAX_KEY);
+    tl_builder_problem(
+        builder, "incomplete_arguments", tally->incomplete_arguments,
+        _("Some events lack arguments: there were over %d, or their keys were too long."),
+        TL_JSON_MAX_ARGUMENTS);
 
   for (gsize phase = 0; phase < G_N_ELEMENTS(tally->unknown_phases); phase++) {
     if (tally->unknown_phases[phase] > 0)
