@@ -6,8 +6,6 @@
 #include "base/parallel.h"
 
 #define PIECE_SIZE ((gsize)512 * 1024)
-/* No fewer than the pieces that can be in hand at once. */
-#define MAX_PIECES_AHEAD 32
 
 typedef struct {
   TlJsonScanner *scanner;
@@ -155,7 +153,7 @@ tl_json_read_events(TlJsonScanner *scanner, TlBuilder *builder, TlJsonEvents *ev
   }
 
   /* Later ids count the writers before them, and must not show how far the threads ran ahead. */
-  for (guint i = reader.n_past_end; i < MAX_PIECES_AHEAD; i++)
+  for (guint i = reader.n_past_end; i < TL_PARALLEL_MAX_THREADS; i++)
     tl_args_new_writer(tl_builder_args(builder));
 
   if (reader.closed)

@@ -8,6 +8,7 @@
 #define EVERY_ROW                                                                                  \
   "select s.id, ts, name, track_id, arg_set_id from slice s union all "                            \
   "select utid, tid, name, upid, 0 from thread union all "                                         \
+  "select id, ts, name, 0, arg_set_id from event union all "                                       \
   "select 0, count, message, 0, 0 from problem"
 
 typedef struct {
@@ -116,6 +117,8 @@ test_large_values_around_the_events(void)
   write_events(&writer, 1, 3);
   g_string_append(writer.text, "],");
   write_decoy_list(writer.text, "after");
+  g_string_append(writer.text,
+                  "\"systemTraceEvents\":\" a-1 [000] 5.0: cpu_idle: state=1 cpu_id=0\\n\",");
   g_string_append(writer.text, "\"samples\":[{\"ts\":7}]}");
 
   g_autoptr(TlTrace) trace = load_and_check(&writer);
