@@ -1,1 +1,1 @@
-model_sources += files('lines.c', 'span.c')
+model_sources += files('lines.c', 'profile.c', 'span.c')
