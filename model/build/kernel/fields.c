@@ -37,12 +37,12 @@ make_layout(TlMeaning meaning, const TlArg *args, gsize n_args)
 }
 
 static const Layout *
-find_layout(TlFieldReader *reader, TlMeaning meaning, TlArgsId id)
+find_layout(TlFieldReader *reader, const TlKernelEvent *event)
 {
-  gconstpointer shape = tl_args_shape(reader->args, id);
-  guint32 *number = tl_map_slot(&reader->layout_numbers,
-                                GPOINTER_TO_SIZE(shape) * (guint64)TL_N_MEANINGS + meaning);
-  bool known = *number && shape;
+  TlMeaning meaning = event->type->meaning;
+  guint64 key = GPOINTER_TO_SIZE(event->shape) * (guint64)TL_N_MEANINGS + meaning;
+  guint32 *number = tl_map_slot(&reader->layout_numbers, key);
+  bool known = *number && event->shape;
 
   if (!*number) {
     tl_buffer_push(&reader->layouts, Layout);
@@ -51,7 +51,7 @@ find_layout(TlFieldReader *reader, TlMeaning meaning, TlArgsId id)
 
   Layout *layout = &tl_buffer_items(&reader->layouts, Layout)[*number - 1];
   if (!known) {
-    gsize n_args = tl_args_read(reader->args, id, &reader->values);
+    gsize n_args = tl_args_read(reader->args, event->args, &reader->values);
     *layout = make_layout(meaning, tl_buffer_items(&reader->values, TlArg), n_args);
   }
   return layout;
@@ -60,11 +60,12 @@ find_layout(TlFieldReader *reader, TlMeaning meaning, TlArgsId id)
 static void
 read_fields(TlFieldReader *reader, TlKernelEvent *event)
 {
-  const Layout *layout = find_layout(reader, event->type->meaning, event->args);
-  guint wanted = layout->integers | layout->texts;
+  const Layout *layout = find_layout(reader, event);
+  /* What the record gives outside its fields wins. */
+  guint wanted = (layout->integers | layout->texts) & ~event->integers;
 
-  event->integers = layout->integers;
-  event->texts = layout->texts;
+  event->integers |= layout->integers;
+  event->texts = layout->texts & wanted;
   event->has_backtrace = layout->has_backtrace;
   if (!wanted)
     return;
@@ -76,33 +77,17 @@ read_fields(TlFieldReader *reader, TlKernelEvent *event)
     memcpy(&event->fields[field], &args[layout->positions[field]].integer,
            sizeof event->fields[field]);
   }
-}
-
-static void
-set_context(TlKernelEvent *event, TlField field, gint64 id)
-{
-  if (id == TL_NO_ID)
-    return;
-  event->integers |= 1U << field;
-  event->texts &= ~(1U << field);
-  event->fields[field].integer = id;
+  if ((guint64)tl_event_integer(event, TL_CONTEXT_CPU) <= G_MAXINT32)
+    event->cpu = tl_event_integer(event, TL_CONTEXT_CPU);
 }
 
 void
-tl_field_reader_read(TlFieldReader *reader, const TlRecordStream *stream, const TlRecord *record,
-                     TlKernelEvent *event)
+tl_field_reader_read(TlFieldReader *reader, TlKernelEvent *events, gsize count)
 {
-  event->ts = record->ts;
-  event->type = tl_record_stream_get_type(stream, record->type);
-  event->args = record->args;
-  event->cpu = record->cpu;
-  event->integers = event->texts = 0;
-  event->has_backtrace = false;
-  if (record->args)
-    read_fields(reader, event);
-
-  set_context(event, TL_CONTEXT_TID, record->tid);
-  set_context(event, TL_CONTEXT_PID, record->pid);
-  if ((guint64)tl_event_integer(event, TL_CONTEXT_CPU) <= G_MAXINT32)
-    event->cpu = tl_event_integer(event, TL_CONTEXT_CPU);
+  /* In a loop of its own, the cache misses of several events overlap. */
+  for (gsize i = 0; i < count; i++)
+    events[i].shape = tl_args_shape(reader->args, events[i].args);
+  for (gsize i = 0; i < count; i++)
+    if (events[i].args)
+      read_fields(reader, &events[i]);
 }

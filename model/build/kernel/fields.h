@@ -8,6 +8,7 @@ typedef struct {
   gint64 ts;
   const TlRecordType *type;
   TlArgsId args;
+  gconstpointer shape;
   gint32 cpu;
   /* One bit for each TlField that the record has with that kind of value. */
   guint16 integers;
@@ -20,6 +21,21 @@ typedef struct {
 } TlKernelEvent;
 
 G_STATIC_ASSERT(TL_N_FIELDS <= 16);
+
+static inline void
+tl_event_init(TlKernelEvent *event, const TlRecordStream *stream, const TlRecord *record)
+{
+  event->ts = record->ts;
+  event->type = tl_record_stream_get_type(stream, record->type);
+  event->args = record->args;
+  event->cpu = record->cpu;
+  event->integers = (record->tid != TL_NO_ID) << TL_CONTEXT_TID | (record->pid != TL_NO_ID)
+                                                                      << TL_CONTEXT_PID;
+  event->texts = 0;
+  event->has_backtrace = false;
+  event->fields[TL_CONTEXT_TID].integer = record->tid;
+  event->fields[TL_CONTEXT_PID].integer = record->pid;
+}
 
 static inline bool
 tl_event_has(const TlKernelEvent *event, TlField field)
@@ -60,5 +76,5 @@ void tl_field_reader_clear(TlFieldReader *reader);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlFieldReader, tl_field_reader_clear)
 
-void tl_field_reader_read(TlFieldReader *reader, const TlRecordStream *stream,
-                          const TlRecord *record, TlKernelEvent *event);
+/* Completes events that tl_event_init() has started. */
+void tl_field_reader_read(TlFieldReader *reader, TlKernelEvent *events, gsize count);

@@ -81,7 +81,9 @@ tl_interpreter_prepare(TlRecordStream *stream)
   for (gsize i = 0; i < tl_buffer_count(&stream->previews, TlRecord); i++) {
     TlKernelEvent event;
 
-    tl_field_reader_read(&reader, stream, &tl_buffer_items(&stream->previews, TlRecord)[i], &event);
+    tl_event_init(&event, stream, &tl_buffer_items(&stream->previews, TlRecord)[i]);
+    tl_field_reader_read(&reader, &event, 1);
+
     TlMeaning meaning = event.type->meaning;
     if (meaning == TL_MEANS_SWITCH)
       tl_scheduler_preview(machine, &event);

@@ -8,7 +8,7 @@
 #include <glib/gi18n-lib.h>
 
 /* Enough to make handing a batch over cheap, and few enough to stay in a core's cache. */
-#define BATCH_RECORDS 2048
+#define BATCH_RECORDS 1024
 
 struct TlRecords {
   TlBuilder *builder;
@@ -120,8 +120,9 @@ read_batch(gpointer worker)
         .args = tl_table_get(&run->rows, TL_STAGED_ARGS, row),
     };
 
-    tl_field_reader_read(&batch->reader, run->stream, &record, &batch->events[i]);
+    tl_event_init(&batch->events[i], run->stream, &record);
   }
+  tl_field_reader_read(&batch->reader, batch->events, batch->count);
 }
 
 static bool
