@@ -22,6 +22,7 @@ id_space_clear(TlIdSpace *ids)
 {
   tl_map_clear(&ids->tids);
   tl_map_clear(&ids->pids);
+  tl_map_clear(&ids->retired_pids);
 }
 
 TlMachine *

@@ -71,6 +71,8 @@ typedef struct {
   /* To the number of a task, and to a TlUpid. */
   TlMap tids;
   TlMap pids;
+  /* The pids that a fork has taken from a process, which must therefore have ended. */
+  TlMap retired_pids;
   /* The builder knows these ids too, so other parts of the same input share the threads. */
   bool is_shared;
 } TlIdSpace;

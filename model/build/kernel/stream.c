@@ -13,10 +13,8 @@ start_rows(TlTable *rows)
 void
 tl_run_release(TlRun *run)
 {
-  g_autoptr(TlArena) arena = run->rows.arena;
-
   tl_table_clear(&run->rows);
-  run->rows = (TlTable){0};
+  g_clear_pointer(&run->rows.arena, tl_arena_free);
 }
 
 static void

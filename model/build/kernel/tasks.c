@@ -43,7 +43,7 @@ find_process(TlMachine *machine, TlIdSpace *ids, gint64 pid)
 {
   TlUpid *upid = tl_map_slot(&ids->pids, pid);
 
-  if (!*upid && ids->is_shared)
+  if (!*upid && ids->is_shared && !tl_map_get(&ids->retired_pids, pid))
     *upid = tl_builder_process(machine->builder, pid);
   return *upid ? *upid : new_process(machine, ids, pid);
 }
@@ -180,6 +180,19 @@ tl_tasks_running(TlMachine *machine, const TlCpu *cpu, const TlKernelEvent *even
 
 /* Births and listings */
 
+/* A new task can only get the number of a process that has ended. */
+static void
+retire_process(TlMachine *machine, gint64 pid)
+{
+  TlIdSpace *ids = &machine->ids;
+
+  if (!tl_map_get(&ids->pids, pid))
+    return;
+  tl_tasks_adopt(machine, tl_tasks_get(machine, tl_map_get(&ids->tids, pid)), pid);
+  *tl_map_slot(&ids->pids, pid) = 0;
+  *tl_map_slot(&ids->retired_pids, pid) = true;
+}
+
 /* Returns 0 if the trace does not say. */
 static TlUpid
 process_of_child(TlMachine *machine, const TlKernelEvent *event, const TlTask *parent)
@@ -208,6 +221,7 @@ tl_tasks_fork(TlMachine *machine, const TlKernelEvent *event, TlTask *running)
   tl_tasks_adopt(machine, parent, tl_event_integer(event, TL_FIELD_FORMER_PID));
   if (tid <= 0)
     return NULL;
+  retire_process(machine, tid);
 
   TlUpid upid = process_of_child(machine, event, parent);
   TlTask *child = new_task(machine, tid, machine->ids.is_shared);
@@ -264,6 +278,7 @@ tl_tasks_guess_names(TlMachine *machine, const TlRecordStream *stream)
 {
   const TlNumberName *guesses = tl_buffer_items(&stream->guessed_names, TlNumberName);
   const TlTracer *tracer = &stream->tracer;
+  TlUpid upid = tl_map_get(&machine->ids.pids, tracer->pid);
 
   for (gsize i = 0; i < tl_buffer_count(&stream->guessed_names, TlNumberName); i++) {
     TlTask *task = tl_tasks_get(machine, tl_map_get(&machine->ids.tids, guesses[i].number));
@@ -271,8 +286,8 @@ tl_tasks_guess_names(TlMachine *machine, const TlRecordStream *stream)
     if (task)
       task->guessed_name = tl_interner_get(&stream->texts, guesses[i].text).bytes;
   }
-  if (tracer->pid > 0 && tracer->process_name)
-    tl_builder_name_process(machine->builder, tl_tasks_process(machine, tracer->pid),
+  if (upid && tracer->process_name)
+    tl_builder_name_process(machine->builder, upid,
                             tl_builder_text(machine->builder, tracer->process_name),
                             TL_NAME_GUESSED);
 }

@@ -41,6 +41,17 @@ test_new_task_and_free(void)
 }
 
 static void
+test_process_of_a_reused_tid(void)
+{
+  g_autoptr(TlTrace) trace = test_run_script(
+      TL_TRACER_PERF, "1 0 sched:sched_waking perf_tid=8 perf_pid=7 pid=7 comm=old\n"
+                      "2 0 sched:sched_process_fork child_pid=7 child_comm=new\n"
+                      "3 0 cycles perf_tid=7 perf_pid=7\n");
+
+  test_assert_rows(trace, THREADS, "7|old|7|old\n7|new|7|new\n8|NULL|7|old");
+}
+
+static void
 test_ltt(void)
 {
   g_autoptr(TlTrace) trace =
@@ -117,6 +128,7 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/tasks/fork-and-reuse", test_fork_and_reuse);
   g_test_add_func("/tasks/new-task-and-free", test_new_task_and_free);
+  g_test_add_func("/tasks/process-of-a-reused-tid", test_process_of_a_reused_tid);
   g_test_add_func("/tasks/ltt", test_ltt);
   g_test_add_func("/tasks/containers-with-kernel", test_containers_with_a_kernel_trace);
   g_test_add_func("/tasks/containers-without-kernel", test_containers_without_one);
