@@ -84,7 +84,7 @@ read_id(TlJsonBatch *batch, TlJsonId *id)
   TlJsonValue value;
 
   tl_json_read(&batch->scanner, &value);
-  if (G_LIKELY(tl_json_is_numeric(&value) && value.number.integer))
+  if (tl_json_is_integer(&value))
     *id = (TlJsonId){.number = tl_json_number_bits(&value.number)};
   else
     *id = (TlJsonId){.text = tl_json_batch_string(batch, &value)};

@@ -93,6 +93,22 @@ tl_json_number_round(const TlJsonNumber *number, int power)
   return number->negative ? -scaled : scaled;
 }
 
+bool
+tl_json_number_make_integer(TlJsonNumber *number)
+{
+  guint64 digits = number->digits;
+  int exponent = digits ? number->exponent : 0;
+
+  for (; exponent < 0 && digits % 10 == 0; exponent++)
+    digits /= 10;
+  for (; exponent > 0 && digits <= G_MAXUINT64 / 10; exponent--)
+    digits *= 10;
+  if (exponent != 0)
+    return false;
+  *number = (TlJsonNumber){.digits = digits, .negative = number->negative, .integer = true};
+  return true;
+}
+
 double
 tl_json_number_real(const TlJsonNumber *number, const char *text)
 {

@@ -68,5 +68,9 @@ tl_json_number_bits(const TlJsonNumber *number)
   return (gint64)(number->negative ? -number->digits : number->digits);
 }
 
+/* Turns a number such as 7.0 or 1e3 into an integer. Returns false if it has a fraction or is too
+ * large. */
+bool tl_json_number_make_integer(TlJsonNumber *number);
+
 /* The nearest double. @text is what the number was parsed from. */
 double tl_json_number_real(const TlJsonNumber *number, const char *text);

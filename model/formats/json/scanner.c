@@ -369,7 +369,7 @@ tl_json_read_integer(TlJsonScanner *scanner, gint64 *integer)
   TlJsonValue value;
 
   tl_json_read(scanner, &value);
-  if (!tl_json_is_numeric(&value) || !value.number.integer)
+  if (!tl_json_is_integer(&value))
     return false;
   *integer = tl_json_number_bits(&value.number);
   return true;

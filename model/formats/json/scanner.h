@@ -272,6 +272,14 @@ tl_json_is_numeric(TlJsonValue *value)
           tl_json_number_parse(text.bytes, &value->number) == text.bytes + text.size);
 }
 
+/* Whether the value is numeric and whole. Tools that have only doubles write 7 as 7.0. */
+static inline bool
+tl_json_is_integer(TlJsonValue *value)
+{
+  return tl_json_is_numeric(value) &&
+         (G_LIKELY(value->number.integer) || tl_json_number_make_integer(&value->number));
+}
+
 /* Each of these reads one value of any type. If it is not numeric, or not of the kind asked for,
  * they return false and leave the result alone. */
 bool tl_json_read_integer(TlJsonScanner *scanner, gint64 *integer);

@@ -73,7 +73,7 @@ test_threads(void)
       "[{'ph':'X','ts':1,'dur':1},"
       " {'ph':'X','ts':2,'dur':1,'pid':7},"
       " {'ph':'X','ts':3,'dur':1,'pid':'8','tid':'7'},"
-      " {'ph':'X','ts':4,'dur':1,'pid':8,'tid':18446744073709551615},"
+      " {'ph':'X','ts':4,'dur':1,'pid':8.0,'tid':18446744073709551615},"
       " {'ph':'X','ts':5,'dur':1,'pid':'GPU','tid':'stream 7'},"
       " {'ph':'X','ts':6,'dur':1,'pid':8,'tid':'stream 7'},"
       " {'ph':'M','name':'thread_name','pid':8,'tid':7,'args':{'name':'first'}},"

@@ -2,7 +2,7 @@
 
 #define SHARED "'shared':{'frames':[{'name':'a','file':null},{'line':7,'name':'b','file':'b.py'}]}"
 #define SAMPLED                                                                                    \
-  "{'weights':[0.5,1.5,2.5],'samples':[[0,1],[],[1]],'unit':'seconds','name':'one',"               \
+  "{'weights':[0.5,1.5,2.5],'samples':[[0.0,1],[],[1e0]],'unit':'seconds','name':'one',"           \
   " 'type':'sampled'}"
 #define EVENTED                                                                                    \
   "{'events':[{'type':'O','frame':0,'at':1},{'at':1.5,'frame':1,'type':'O'},"                      \
