@@ -37,16 +37,23 @@ read_counted(gpointer state, guint8 *buffer, gsize size, GCancellable *cancellab
 }
 
 static bool
+load_stream(Load *load, const TlOrigin *origin, GInputStream *source, GError **error)
+{
+  Counted counted = {source, load->importer.monitor};
+  g_autoptr(GInputStream) stream = tl_stream_new(read_counted, &counted, NULL);
+
+  return tl_import_stream(&load->importer, origin, stream, error);
+}
+
+static bool
 load_descriptor(Load *load, const TlOrigin *origin, int descriptor, GError **error)
 {
   g_autoptr(GInputStream) source = g_unix_input_stream_new(descriptor, FALSE);
-  Counted counted = {source, load->importer.monitor};
-  g_autoptr(GInputStream) stream = tl_stream_new(read_counted, &counted, NULL);
   struct stat status;
 
   if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
     tl_monitor_expect(load->importer.monitor, status.st_size);
-  return tl_import_stream(&load->importer, origin, stream, error);
+  return load_stream(load, origin, source, error);
 }
 
 static bool
@@ -159,15 +166,25 @@ propagate_named(GError **error, const GError *failure, const TlLoadInput *input)
 }
 
 static bool
+read_input(Load *load, const TlLoadInput *input, GError **error)
+{
+  TlOrigin origin = {input_name(input)};
+
+  if (input->stream)
+    return load_stream(load, &origin, input->stream, error);
+  if (is_standard_input(input))
+    return load_descriptor(load, &origin, STDIN_FILENO, error);
+  return load_path(load, input->path, error);
+}
+
+static bool
 load_input(Load *load, const TlLoadInput *input, GError **error)
 {
   g_autoptr(GError) failure = NULL;
   g_autoptr(GError) stop = NULL;
 
   load->importer.shift = input->shift;
-  bool loaded = is_standard_input(input)
-                    ? load_descriptor(load, &(TlOrigin){input_name(input)}, STDIN_FILENO, &failure)
-                    : load_path(load, input->path, &failure);
+  bool loaded = read_input(load, input, &failure);
 
   /* An importer may have taken the order to stop for a fault of the file. */
   bool stopped = !tl_monitor_check(load->importer.monitor, &stop);

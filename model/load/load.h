@@ -10,6 +10,8 @@ typedef struct {
   const char *path;
   /* Added to its times. */
   gint64 shift;
+  /* Optional. It is read in place of the path, which then only names it. */
+  GInputStream *stream;
 } TlLoadInput;
 
 typedef struct {

@@ -175,7 +175,8 @@ class Arrays:
     def __init__(self) -> None:
         self.numbers: dict[tuple[int, ...], int] = {}
         self.index = bytearray(struct.pack("<I24xI8x", 0x01234567, self.BLOCK_SIZE))
-        self.data = bytearray()
+        # Position 0 stands for no array.
+        self.data = bytearray(32)
 
     def add(self, *items: int) -> int:
         if items not in self.numbers:

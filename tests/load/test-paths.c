@@ -168,6 +168,19 @@ test_several_inputs(void)
   g_assert_true(g_str_has_prefix(error->message, inputs[2].path));
 }
 
+static void
+test_stream_in_place_of_a_path(void)
+{
+  g_autoptr(GBytes) json = slices_json(3);
+  g_autoptr(GBytes) packed = compress_bytes(json, ARCHIVE_FILTER_GZIP);
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(packed);
+  g_autoptr(TlTrace) trace =
+      tl_load(&(TlLoadInput){"Example", .stream = stream}, 1, NULL, NULL, NULL);
+
+  g_assert_cmpuint(count_slices(trace), ==, 3);
+  g_assert_cmpstr(trace->sources[0].name, ==, "Example");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -181,5 +194,6 @@ main(int argc, char **argv)
   g_test_add_func("/load/paths/file-opens-its-folder", test_file_opens_its_folder);
   g_test_add_func("/load/paths/file-away-from-its-folder", test_file_away_from_its_folder);
   g_test_add_func("/load/paths/several-inputs", test_several_inputs);
+  g_test_add_func("/load/paths/stream-in-place-of-a-path", test_stream_in_place_of_a_path);
   return g_test_run();
 }
