@@ -6,7 +6,7 @@
 #define LTT (1U << TL_TRACER_LTT_0 | 1U << TL_TRACER_LTT_2)
 #define ANY G_MAXUINT
 
-/* Names are separated by spaces, and a "*" in one stands for any text. */
+/* Names are separated by spaces, and a "*" at the end of one stands for more text. */
 typedef struct {
   TlMeaning meaning;
   guint tracers;
@@ -61,9 +61,7 @@ static const EventNames event_names[] = {
     {TL_MEANS_IRQ_LISTED, LTT, "statedump.enumerate_interrupts list.interrupt irq_state.interrupt"},
     {TL_MEANS_SOFTIRQ_LISTED, LTT, "softirq_state.softirq_vec"},
 
-    {TL_MEANS_STACK_DUMP, LTT,
-     "stack.process_dump* stack.kernel_dump* stack_arch.process_dump* stack_arch.kernel_dump* "
-     "stack_arch.*_stack"},
+    {TL_MEANS_STACK_DUMP, LTT, "stack.* stack_arch.*"},
     {TL_MEANS_CPU_FREQUENCY, ANY, "cpu_frequency power_cpu_frequency"},
     {TL_MEANS_CPU_IDLE, ANY, "cpu_idle power_cpu_idle"},
     {TL_MEANS_MARKER, LINUX, "tracing_mark_write print 0"},
@@ -160,12 +158,8 @@ match_first(const char *names, const char *text)
   for (; *names && *names != ' ' && *names != '*'; names++, text++)
     if (*names != *text)
       return NULL;
-  if (*names != '*')
-    return *text ? NULL : text;
-
-  gsize tail = strcspn(++names, " ");
-  gsize size = strlen(text);
-  return size > tail && memcmp(text + size - tail, names, tail) == 0 ? text : NULL;
+  bool is_prefix = *names == '*';
+  return is_prefix == (*text != '\0') ? text : NULL;
 }
 
 static const char *

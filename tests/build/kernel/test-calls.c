@@ -100,7 +100,7 @@ test_backtraces(void)
       "context.callstack_user[0]=2 context.callstack_user[1]=1 context.callstack_user[2]=-1\n"
       "2 0 a context.callstack_user[0]=-1\n");
   g_autoptr(TlTrace) ltt =
-      test_run_script(TL_TRACER_LTT_0, "1 0 stack.process_dump_32 eip[0]=2 eip[1]=1 eip[2]=0\n");
+      test_run_script(TL_TRACER_LTT_0, "1 0 stack.kernel_dump eip[0]=2 eip[1]=1 eip[2]=0\n");
   const char *frames = "select name from stack join frame on frame.id = frame_id order by depth";
   const char *samples = "select ts, depth from sample join stack on stack.id = stack_id";
 
