@@ -1,6 +1,32 @@
 subdir('cli')
 
 cli = executable('tracelane-cli', cli_sources,
-  dependencies: model_dep,
+  dependencies: paint_dep,
   install: true,
 )
+
+if not get_option('window')
+  subdir_done()
+endif
+
+# A library, so that the window's tests run the real application.
+app_dep = declare_dependency(
+  link_whole: static_library('app',
+    'application.c',
+    'drop.c',
+    'opening.c',
+    'panels.c',
+    'problems.c',
+    'recent.c',
+    'search.c',
+    'tab.c',
+    'trace-view.c',
+    'window.c',
+    resources,
+    dependencies: widgets_dep,
+  ),
+  dependencies: widgets_dep,
+  include_directories: include_directories('.'),
+)
+
+app = executable('tracelane', 'main.c', dependencies: app_dep, install: true)

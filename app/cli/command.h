@@ -34,6 +34,7 @@ typedef struct {
 
 extern const TlCommand tl_command_info;
 extern const TlCommand tl_command_query;
+extern const TlCommand tl_command_render;
 extern const TlCommand tl_command_top;
 
 /* @arguments start with the command's name. */

@@ -10,6 +10,7 @@
 static const TlCommand *const commands[] = {
     &tl_command_info,
     &tl_command_query,
+    &tl_command_render,
     &tl_command_top,
 };
 

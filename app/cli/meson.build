@@ -5,6 +5,7 @@ cli_sources = files(
   'main.c',
   'query.c',
   'range.c',
+  'render.c',
   'times.c',
   'top.c',
 )

@@ -9,6 +9,7 @@ paint_sources = files(
   'overlays.c',
   'overview.c',
   'palette.c',
+  'picture.c',
   'ruler.c',
   'scene.c',
   'strips.c',

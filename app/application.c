@@ -1,0 +1,148 @@
+#include "application.h"
+
+#include "config.h"
+#include "opening.h"
+#include "window.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+
+struct _TlApplication {
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(TlApplication, tl_application, ADW_TYPE_APPLICATION)
+
+static TlWindow *
+present_window(GApplication *application)
+{
+  GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
+
+  if (!window)
+    window = g_object_new(TL_TYPE_WINDOW, "application", application, NULL);
+  gtk_window_present(window);
+  return TL_WINDOW(window);
+}
+
+static void
+tl_application_activate(GApplication *application)
+{
+  present_window(application);
+}
+
+static int
+tl_application_handle_local_options(GApplication *application, GVariantDict *options)
+{
+  g_autofree const char **traces = NULL;
+
+  if (g_variant_dict_contains(options, "version")) {
+    printf("tracelane %s\n", TL_VERSION);
+    return EXIT_SUCCESS;
+  }
+
+  /* An instance that is already running cannot read this process's pipes. */
+  g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &traces);
+  for (gsize i = 0; traces && traces[i]; i++) {
+    if (tl_path_is_pipe(traces[i]))
+      g_application_set_flags(application,
+                              g_application_get_flags(application) | G_APPLICATION_NON_UNIQUE);
+  }
+  return -1;
+}
+
+static int
+tl_application_command_line(GApplication *application, GApplicationCommandLine *command_line)
+{
+  GVariantDict *options = g_application_command_line_get_options_dict(command_line);
+  TlWindow *window = present_window(application);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  g_autofree const char **traces = NULL;
+
+  g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &traces);
+  for (gsize i = 0; traces && traces[i]; i++) {
+    g_autoptr(GFile) file = g_application_command_line_create_file_for_arg(command_line, traces[i]);
+    g_ptr_array_add(paths, g_str_equal(traces[i], "-") ? g_strdup("-") : tl_path_of_file(file));
+  }
+  if (g_variant_dict_contains(options, "example"))
+    g_ptr_array_add(paths, g_strdup(TL_EXAMPLE_PATH));
+
+  if (paths->len > 0 && g_variant_dict_contains(options, "merge"))
+    tl_window_open_together(window, (const char *const *)paths->pdata);
+  else
+    tl_window_open_each(window, (const char *const *)paths->pdata);
+  return EXIT_SUCCESS;
+}
+
+static void
+show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window(gtk_application_get_active_window(application), "application-name",
+                        "Tracelane", "application-icon", TL_APP_ID, "version", TL_VERSION,
+                        "developer-name", _("The Tracelane authors"), "comments",
+                        _("See what each CPU and thread did"), "license-type", GTK_LICENSE_MIT_X11,
+                        NULL);
+}
+
+static void
+quit(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
+
+  g_list_foreach(windows, (GFunc)(GCallback)gtk_window_close, NULL);
+}
+
+static void
+tl_application_startup(GApplication *application)
+{
+  static const GActionEntry actions[] = {{"about", show_about}, {"quit", quit}};
+  static const char *const accelerators[][3] = {
+      {"app.quit", "<Control>q"},
+      {"win.open", "<Control>o"},
+      {"win.open-folder", "<Control><Shift>o"},
+      {"win.close-tab", "<Control>w"},
+      {"win.reload", "<Control>r"},
+      {"win.search", "<Control>f"},
+  };
+
+  G_APPLICATION_CLASS(tl_application_parent_class)->startup(application);
+  g_set_application_name("Tracelane");
+  gtk_window_set_default_icon_name(TL_APP_ID);
+  g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
+                                  application);
+  for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), accelerators[i][0],
+                                          accelerators[i] + 1);
+}
+
+static void
+tl_application_class_init(TlApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS(klass);
+
+  application_class->startup = tl_application_startup;
+  application_class->activate = tl_application_activate;
+  application_class->handle_local_options = tl_application_handle_local_options;
+  application_class->command_line = tl_application_command_line;
+}
+
+static void
+tl_application_init(TlApplication *self)
+{
+  static const GOptionEntry options[] = {
+      {"merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Show the traces on one time axis, in one tab")},
+      {"example", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the bundled example")},
+      {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version")},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},
+      {NULL},
+  };
+
+  g_application_add_main_option_entries(G_APPLICATION(self), options);
+}
+
+GApplication *
+tl_application_new(void)
+{
+  return g_object_new(TL_TYPE_APPLICATION, "application-id", TL_APP_ID, "flags",
+                      G_APPLICATION_HANDLES_COMMAND_LINE, "resource-base-path", TL_RESOURCE_PATH,
+                      NULL);
+}

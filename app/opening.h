@@ -1,0 +1,28 @@
+/* Loads traces on a worker thread, ready to draw. */
+#pragma once
+
+#include "job.h"
+#include "paint/layout.h"
+
+/* Stands for the bundled example among paths. */
+#define TL_EXAMPLE_PATH "resource:///io/github/tracelane/Tracelane/example.json.gz"
+
+/* A file with no local path gets its URI, which the loader then refuses by that name. */
+char *tl_path_of_file(GFile *file);
+/* Whether it can be read only once, and only by this process. */
+bool tl_path_is_pipe(const char *path);
+/* A short name for a tab. */
+char *tl_paths_title(const char *const *paths);
+
+typedef struct TlOpening TlOpening;
+
+TlOpening *tl_opening_new(const char *const *paths);
+TlOpening *tl_opening_ref(TlOpening *opening);
+void tl_opening_unref(TlOpening *opening);
+
+const char *const *tl_opening_paths(const TlOpening *opening);
+/* From any thread. It is negative while the size of the input is unknown. */
+double tl_opening_progress(TlOpening *opening);
+
+/* The run() of a TlJob whose input is a TlOpening. It returns a TlLayout. */
+gpointer tl_opening_run(gpointer opening, GCancellable *cancellable, GError **error);

@@ -1,0 +1,23 @@
+/* One tab: a trace while it loads, once it is open, or the reason why it was refused.
+ *
+ * Signals:
+ *   "changed"        its title, whether it is loading, or its view
+ *   "opened"         a load succeeded
+ *   "reload-failed"  with the message; the view that it had stays
+ *   "dismissed"      the user gave up on it */
+#pragma once
+
+#include "trace-view.h"
+
+#define TL_TYPE_TAB (tl_tab_get_type())
+G_DECLARE_FINAL_TYPE(TlTab, tl_tab, TL, TAB, AdwBin)
+
+/* Loads @paths in place of what the tab has, keeping the view. */
+void tl_tab_load(TlTab *self, const char *const *paths);
+void tl_tab_cancel(TlTab *self);
+
+const char *const *tl_tab_get_paths(TlTab *self);
+bool tl_tab_is_loading(TlTab *self);
+bool tl_tab_can_reload(TlTab *self);
+/* NULL until a load has succeeded. */
+TlTraceView *tl_tab_get_view(TlTab *self);

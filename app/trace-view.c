@@ -1,0 +1,211 @@
+#include "trace-view.h"
+
+#include "panels.h"
+#include "search.h"
+#include "timeline/overview.h"
+#include "timeline/timeline.h"
+
+struct _TlTraceView {
+  GtkBox parent_instance;
+
+  TlViewState *state;
+  TlSearchBar *search;
+  GtkWidget *overview;
+  GtkWidget *timeline;
+  GtkAdjustment *scroll;
+  TlPanels *panels;
+};
+
+G_DEFINE_FINAL_TYPE(TlTraceView, tl_trace_view, GTK_TYPE_BOX)
+
+TlViewState *
+tl_trace_view_get_state(TlTraceView *self)
+{
+  return self->state;
+}
+
+GtkSearchBar *
+tl_trace_view_get_search_bar(TlTraceView *self)
+{
+  return tl_search_bar_get_bar(self->search);
+}
+
+void
+tl_trace_view_start_search(TlTraceView *self)
+{
+  tl_search_bar_start(self->search);
+}
+
+static void
+on_search_toggled(TlTraceView *self)
+{
+  if (!gtk_search_bar_get_search_mode(tl_trace_view_get_search_bar(self)))
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+}
+
+static void
+on_item_picked(TlTraceView *self)
+{
+  tl_panels_show(self->panels, TL_PANEL_SELECTION);
+}
+
+static void
+on_range_picked(TlTraceView *self)
+{
+  const TlTrace *trace = tl_view_state_get_trace(self->state);
+  TlPanel panel = tl_panels_get_shown(self->panels);
+
+  if (panel == TL_PANEL_NONE || panel == TL_PANEL_SELECTION)
+    tl_panels_show(self->panels,
+                   trace->kinds[TL_KIND_CALL].n_rows ? TL_PANEL_FLAME_GRAPH : TL_PANEL_STATISTICS);
+}
+
+static void
+activate_focus(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  gtk_widget_grab_focus(widget);
+}
+
+static void
+activate_search(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  tl_trace_view_start_search(TL_TRACE_VIEW(widget));
+}
+
+static void
+activate_next_match(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  tl_search_bar_step(TL_TRACE_VIEW(widget)->search, g_variant_get_boolean(parameter));
+}
+
+static void
+activate_filter(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  gtk_widget_grab_focus(tl_overview_get_filter_entry(TL_OVERVIEW(TL_TRACE_VIEW(widget)->overview)));
+}
+
+static void
+activate_panel(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  tl_panels_toggle(TL_TRACE_VIEW(widget)->panels, g_variant_get_int32(parameter));
+}
+
+static void
+activate_copy(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  tl_panels_copy_selection(TL_TRACE_VIEW(widget)->panels);
+}
+
+static gboolean
+tl_trace_view_grab_focus(GtkWidget *widget)
+{
+  TlTraceView *self = TL_TRACE_VIEW(widget);
+
+  return tl_view_state_get_trace(self->state)->timed
+             ? gtk_widget_grab_focus(self->timeline)
+             : gtk_widget_grab_focus(GTK_WIDGET(self->panels));
+}
+
+static void
+tl_trace_view_finalize(GObject *object)
+{
+  g_object_unref(TL_TRACE_VIEW(object)->state);
+  G_OBJECT_CLASS(tl_trace_view_parent_class)->finalize(object);
+}
+
+static void
+tl_trace_view_class_init(TlTraceViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->finalize = tl_trace_view_finalize;
+  widget_class->grab_focus = tl_trace_view_grab_focus;
+
+  gtk_widget_class_install_action(widget_class, "trace.focus", NULL, activate_focus);
+  gtk_widget_class_install_action(widget_class, "trace.search", NULL, activate_search);
+  gtk_widget_class_install_action(widget_class, "trace.next-match", "b", activate_next_match);
+  gtk_widget_class_install_action(widget_class, "trace.filter", NULL, activate_filter);
+  gtk_widget_class_install_action(widget_class, "trace.panel", "i", activate_panel);
+  gtk_widget_class_install_action(widget_class, "trace.copy", NULL, activate_copy);
+
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_slash, 0, "trace.search", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, 0, "trace.next-match", "b",
+                                      TRUE);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, GDK_SHIFT_MASK,
+                                      "trace.next-match", "b", FALSE);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, GDK_CONTROL_MASK, "trace.filter",
+                                      NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "trace.copy",
+                                      NULL);
+  for (TlPanel panel = 0; panel < TL_N_PANELS; panel++)
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_1 + panel, GDK_CONTROL_MASK,
+                                        "trace.panel", "i", panel);
+}
+
+static void
+tl_trace_view_init(TlTraceView *self)
+{
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+}
+
+static GtkWidget *
+make_timeline_area(TlTraceView *self)
+{
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                     GTK_POLICY_NEVER, "min-content-height", 100, NULL);
+
+  self->overview = tl_overview_new(self->state);
+  self->timeline = tl_timeline_new(self->state);
+  self->scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scrolled));
+  gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(scrolled), self->timeline);
+  gtk_box_append(GTK_BOX(box), self->overview);
+  gtk_box_append(GTK_BOX(box), scrolled);
+  gtk_widget_set_visible(box, tl_view_state_get_trace(self->state)->timed);
+
+  tl_timeline_listen_for_keys(TL_TIMELINE(self->timeline), GTK_WIDGET(self));
+  g_signal_connect_swapped(self->timeline, "item-picked", G_CALLBACK(on_item_picked), self);
+  g_signal_connect_swapped(self->timeline, "range-picked", G_CALLBACK(on_range_picked), self);
+  g_signal_connect_swapped(tl_overview_get_filter_entry(TL_OVERVIEW(self->overview)), "activate",
+                           G_CALLBACK(gtk_widget_grab_focus), self->timeline);
+  return box;
+}
+
+static void
+look_as_before(TlTraceView *self, TlTraceView *earlier)
+{
+  TlViewport view = tl_view_state_get_destination(earlier->state);
+  double scroll = gtk_adjustment_get_value(earlier->scroll);
+
+  /* A new run of a program has other times, but does the same things as long after its start. */
+  if (!tl_viewport_equal(view, tl_view_state_get_bounds(earlier->state))) {
+    gint64 offset = view.start - tl_view_state_get_trace(earlier->state)->start;
+    view.start = tl_view_state_get_trace(self->state)->start;
+    tl_view_state_set_viewport(self->state, tl_viewport_pan(view, (double)offset / view.span));
+  }
+  gtk_adjustment_configure(self->scroll, scroll, 0, scroll, 0, 0, 0);
+  tl_panels_copy_choices(self->panels, earlier->panels);
+  tl_search_bar_copy_text(self->search, earlier->search);
+}
+
+GtkWidget *
+tl_trace_view_new(TlLayout *layout, TlTraceView *earlier)
+{
+  TlTraceView *self = g_object_new(TL_TYPE_TRACE_VIEW, NULL);
+
+  if (earlier)
+    tl_layout_copy_choices(layout, tl_view_state_get_layout(earlier->state));
+  self->state = tl_view_state_new(layout);
+  self->search = tl_search_bar_new(self->state);
+  self->panels = tl_panels_new(self->state, make_timeline_area(self));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->search));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->panels));
+  g_signal_connect_object(tl_trace_view_get_search_bar(self), "notify::search-mode-enabled",
+                          G_CALLBACK(on_search_toggled), self, G_CONNECT_SWAPPED);
+
+  if (earlier)
+    look_as_before(self, earlier);
+  if (!tl_layout_trace(layout)->timed && tl_panels_get_shown(self->panels) == TL_PANEL_NONE)
+    tl_panels_show(self->panels, TL_PANEL_FLAME_GRAPH);
+  return GTK_WIDGET(self);
+}

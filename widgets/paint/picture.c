@@ -1,0 +1,91 @@
+#include "paint/picture.h"
+
+#include "paint/flame/flame.h"
+#include "paint/timeline.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+
+static cairo_status_t
+append_bytes(void *bytes, const unsigned char *data, unsigned int size)
+{
+  g_byte_array_append(bytes, data, size);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *
+create_surface(const TlPicture *picture, GByteArray *bytes)
+{
+  if (picture->format == TL_PICTURE_PNG)
+    return cairo_image_surface_create(CAIRO_FORMAT_ARGB32, picture->width, picture->height);
+  if (picture->format == TL_PICTURE_PDF)
+    return cairo_pdf_surface_create_for_stream(append_bytes, bytes, picture->width,
+                                               picture->height);
+
+  cairo_surface_t *surface =
+      cairo_svg_surface_create_for_stream(append_bytes, bytes, picture->width, picture->height);
+  cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+  return surface;
+}
+
+/* Each part is painted on a surface of its own, as it is in its own widget in the window. */
+static void
+paint_part(TlCanvas *whole, int top, const TlScene *scene,
+           void (*paint)(TlCanvas *, const TlScene *))
+{
+  cairo_surface_t *surface = cairo_surface_create_similar(
+      cairo_get_target(whole->cr), CAIRO_CONTENT_COLOR_ALPHA, scene->width, scene->height);
+  TlCanvas part;
+
+  tl_canvas_init(&part, surface, scene->width, scene->height, 1);
+  paint(&part, scene);
+  tl_canvas_clear(&part);
+  cairo_set_source_surface(whole->cr, surface, 0, top);
+  cairo_paint(whole->cr);
+  cairo_surface_destroy(surface);
+}
+
+static void
+paint_timeline(TlCanvas *canvas, const TlStyle *style, TlScope *scope)
+{
+  g_autoptr(TlLayout) layout = tl_layout_new(scope->trace);
+  TlScene scene = {
+      .layout = layout,
+      .style = style,
+      .width = canvas->width,
+      .height = TL_OVERVIEW_HEIGHT,
+      .view = scope->ranged ? tl_viewport_around(scope->from, scope->to, 0) : layout->whole,
+  };
+
+  paint_part(canvas, 0, &scene, tl_paint_overview);
+  scene.height = canvas->height - TL_OVERVIEW_HEIGHT;
+  paint_part(canvas, TL_OVERVIEW_HEIGHT, &scene, tl_paint_timeline);
+}
+
+GBytes *
+tl_picture_render(const TlPicture *picture, TlScope *scope, GError **error)
+{
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  g_autoptr(TlStyle) style =
+      tl_style_new(tl_palette_get(picture->dark, false), TL_DEFAULT_FONT_FAMILY, 1, 1);
+  cairo_surface_t *surface = create_surface(picture, bytes);
+
+  if (cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS) {
+    g_auto(TlCanvas) canvas;
+
+    tl_canvas_init(&canvas, surface, picture->width, picture->height, 1);
+    if (picture->view == TL_PICTURE_TIMELINE)
+      paint_timeline(&canvas, style, scope);
+    else
+      tl_paint_default_flame(&canvas, style, scope);
+  }
+
+  cairo_status_t status = picture->format == TL_PICTURE_PNG
+                              ? cairo_surface_write_to_png_stream(surface, append_bytes, bytes)
+                              : cairo_surface_status(surface);
+  cairo_surface_destroy(surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, cairo_status_to_string(status));
+  return NULL;
+}
