@@ -10,6 +10,7 @@
 #define MAX_LABEL_SIZE 1024
 /* Fewer letters than this tell nothing. */
 #define MIN_LETTERS 2
+#define MIN_LETTERS_FOR_END 11
 
 struct TlFont {
   PangoLayout *layout;
@@ -170,11 +171,12 @@ drop_middle(TlFont *font, double width)
   const char *head_end = label->str;
   const char *tail = label->str + label->len;
   guint n_letters = 0;
+  /* The start says most. The end gets a letter in three, if that comes to enough to read. */
+  bool keeps_end = width >= MIN_LETTERS_FOR_END * font->ascii_widths['n'];
 
   width -= font->ellipsis_width;
   for (; head_end < tail; n_letters++) {
-    /* The start says most, so the end gets a letter in three, once the start has four. */
-    bool from_tail = n_letters >= 4 && n_letters % 3 == 1;
+    bool from_tail = keeps_end && n_letters % 3 == 1;
     const char *letter = from_tail ? g_utf8_prev_char(tail) : head_end;
 
     width -= character_width(font, letter);

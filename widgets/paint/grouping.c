@@ -18,6 +18,8 @@
 /* Groups stay open until this many lanes are, and after that only if they hold this much work. */
 #define ALWAYS_OPEN_LANES 48
 #define BUSY_SHARE 0.05
+/* Of its process's work. */
+#define QUIET_SHARE 0.005
 /* Async slices that need more lanes than this start folded. */
 #define MAX_OPEN_ASYNC_LANES 12
 
@@ -267,7 +269,8 @@ add_strips(Grouping *grouping, TlBand *band, TlTrackId id)
   band->folded = track->async && band->strips->len > MAX_OPEN_ASYNC_LANES;
 }
 
-/* CPUs by number; threads by the trace's own order and then the busiest first; then the rest. */
+/* CPUs by number; threads by the trace's own order and then the busiest first; then the
+ * tracks of processes; and last the threads that did next to nothing. */
 static int
 compare_tracks(gconstpointer a, gconstpointer b, gpointer data)
 {
@@ -278,7 +281,12 @@ compare_tracks(gconstpointer a, gconstpointer b, gpointer data)
 
   for (int i = 0; i < 2; i++) {
     TlOwner owner = trace->tracks[ids[i]].owner;
-    double key[] = {!owner.utid,
+    bool quiet =
+        !trace->threads[owner.utid].sort_index &&
+        grouping->thread_work[owner.utid] < QUIET_SHARE * grouping->process_work[owner.upid];
+    double key[] = {!owner.utid ? 1
+                    : quiet     ? 2
+                                : 0,
                     owner.utid ? trace->threads[owner.utid].sort_index : owner.cpu,
                     -grouping->thread_work[owner.utid],
                     owner.utid,

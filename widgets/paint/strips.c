@@ -7,8 +7,9 @@
 #include <math.h>
 
 /* Of 256: how strong a colour is when its pixel is barely covered, and when it is dimmed. */
-#define FAINTEST 150
+#define FAINTEST 170
 #define DIMMED 56
+#define LONE_LINE_DEPTH 32
 #define LABEL_PADDING 3
 #define MIN_LABELLED_WIDTH 26
 #define MIN_LABELLED_HEIGHT 14
@@ -164,9 +165,14 @@ draw_summary(TlStripPainter *painter, Pass *pass, const TlSummary *summary, guin
 
   if (columns.left >= columns.right)
     return;
+  /* A lone line in the colour of a box would be too pale to notice. */
+  if (columns.thin && columns.left > pass->last_column + 2 * scale && !pass->dimmed) {
+    colour = tl_colour_mix(colour, painter->palette->text, LONE_LINE_DEPTH);
+    strength = 256;
+  }
   if (summary->busy == 0 && pass->kind != TL_KIND_SCHED &&
       columns.left - pass->last_mark >= MARK_HALF_WIDTH * scale) {
-    TlColour deeper = tl_colour_mix(colour, painter->palette->text, 48);
+    TlColour deeper = tl_colour_mix(colour, painter->palette->text, LONE_LINE_DEPTH);
     *tl_buffer_push(&painter->marks, Mark) =
         (Mark){columns.left,
                pass->dimmed ? tl_colour_mix(painter->palette->background, colour, DIMMED) : deeper};
@@ -285,7 +291,7 @@ tl_paint_boxes(TlStripPainter *painter, TlShownTrace *shown, const TlLane *lane,
       .kind = lane->kind,
       .dimmed = picking || scene->search,
       .labelled = height >= tl_style_size(scene->style, MIN_LABELLED_HEIGHT) * scale,
-      .last_column = -1,
+      .last_column = G_MININT / 2,
       .last_mark = G_MININT / 2,
   };
 
