@@ -14,6 +14,8 @@ typedef struct {
   TlUtid utid;
   TlStackId stack;
   TlXctraceQuantity self;
+  /* The place among the ancestors of the innermost whose weights could be read. */
+  gsize weighed;
 } Node;
 
 typedef struct {
@@ -89,8 +91,7 @@ close_nodes(Tree *tree, gsize indent)
   }
 }
 
-/* A process can head the tree, and a thread can head it or follow the process. Without a line
- * for the thread, one with no id ties the samples to their process. */
+/* A process can head the tree, and a thread can head it or follow the process. */
 static bool
 read_owner(TlBuilder *builder, Node *node, bool is_root, const char *label)
 {
@@ -109,8 +110,9 @@ read_owner(TlBuilder *builder, Node *node, bool is_root, const char *label)
   return false;
 }
 
+/* A line whose weights cannot be read has no @total, and is still the caller of its children. */
 static void
-add_node(Tree *tree, TlSpan indented_name, TlXctraceQuantity total, TlXctraceQuantity self)
+add_node(Tree *tree, TlSpan indented_name, const TlXctraceQuantity *total, TlXctraceQuantity self)
 {
   TlBuilder *builder = tree->builder;
   TlSpan name = tl_span_trim(indented_name);
@@ -122,17 +124,36 @@ add_node(Tree *tree, TlSpan indented_name, TlXctraceQuantity total, TlXctraceQua
   Node node = parent ? *parent : (Node){0};
   TlFrame frame = {.name = tl_builder_string(builder, name.text, name.size)};
 
-  if (parent && !tree->self_column)
-    parent->self.amount -= total.amount;
+  if (parent && total && !tree->self_column)
+    tl_buffer_items(&tree->ancestors, Node)[parent->weighed].self.amount -= total->amount;
   if (!read_owner(builder, &node, !parent, tl_builder_get_string(builder, frame.name))) {
+    /* Without a line for the thread, one with no id ties the samples to their process. */
     if (parent && parent->upid && !parent->utid)
       node.utid = parent->utid = tl_builder_new_thread(builder, parent->upid, TL_NO_ID);
     node.stack = tl_builder_stack(builder, node.stack, tl_builder_frame(builder, &frame));
   }
   node.indent = indent;
-  node.self = (TlXctraceQuantity){self.amount, self.unit ? self.unit : total.unit};
+  node.self = total ? self : (TlXctraceQuantity){0};
+  if (total) {
+    node.weighed = tl_buffer_count(&tree->ancestors, Node);
+    tree->n_nodes++;
+  }
   *tl_buffer_push(&tree->ancestors, Node) = node;
-  tree->n_nodes++;
+}
+
+static bool
+read_self(const Tree *tree, TlSpan cell, TlXctraceQuantity total, TlXctraceQuantity *self)
+{
+  const char *title = tree->titles[tree->self_column];
+
+  /* A time that has its unit neither beside it nor in its title is in milliseconds. */
+  if (!strchr(title, '(') && g_strcmp0(total.unit, "ns") == 0)
+    title = "(ms)";
+  if (!tl_xctrace_parse_quantity(cell, tl_span(title), self))
+    return false;
+  if (!self->unit)
+    self->unit = total.unit;
+  return true;
 }
 
 static bool
@@ -140,15 +161,17 @@ read_node(Tree *tree, TlSpan line)
 {
   TlXctraceQuantity total = {0};
   TlXctraceQuantity self = {0};
+  bool weighed = true;
 
   for (guint i = 0; i + 1 < tree->n_columns; i++) {
     TlSpan cell;
 
     if (!tl_span_split(line, "\t", &cell, &line))
       return false;
-    if ((i == 0 || i == tree->self_column) &&
-        !tl_xctrace_parse_quantity(cell, tl_span(tree->titles[i]), i == 0 ? &total : &self))
-      return false;
+    if (i == 0)
+      weighed = tl_xctrace_parse_quantity(cell, tl_span(tree->titles[0]), &total);
+    if (i == tree->self_column)
+      weighed = weighed && read_self(tree, cell, total, &self);
   }
 
   /* The name is the last cell, even where a line has more cells than there are titles. */
@@ -156,8 +179,8 @@ read_node(Tree *tree, TlSpan line)
   tl_span_split_last(tl_span_trim_end(line), "\t", &extra, &line);
   if (tl_span_trim(line).size == 0)
     return false;
-  add_node(tree, line, total, tree->self_column ? self : total);
-  return true;
+  add_node(tree, line, weighed ? &total : NULL, self);
+  return weighed;
 }
 
 static void
@@ -196,7 +219,8 @@ import(TlImport *import, GInputStream *stream, GError **error)
   if (tree.n_bad_lines > 0)
     tl_builder_problem(
         import->builder, "damaged_rows", tree.n_bad_lines,
-        _("Lines that lack a weight or a symbol name are left out, from line %s on."), place);
+        _("Lines that lack a weight or a symbol name count for nothing; the first is line %s."),
+        place);
   return true;
 }
 

@@ -36,31 +36,33 @@ tl_xctrace_value_type(const char *engineering_type)
     const char *pattern;
     TlXctraceValueType type;
   } types[] = {
-      {"XRThreadTypeID", TL_VALUE_THREAD},
-      {"XRProcessTypeID", TL_VALUE_PROCESS},
-      {"XRBacktraceTypeID", TL_VALUE_STACK},
-      {"XRTaggedBacktraceTypeID", TL_VALUE_TAGGED_STACK},
-      {"XRCPUCoreTypeID", TL_VALUE_INTEGER},
-      {"XR*TimestampTypeID", TL_VALUE_LONG},
-      {"XR*WeightTypeID", TL_VALUE_LONG},
-      {"XRDurationTypeID", TL_VALUE_LONG},
-      {"XRPrototypeValueTypeID", TL_VALUE_LONG},
-      {"XROSSignpostIdentifierTypeID", TL_VALUE_IDENTIFIER},
-      {"XROSLogMetadataTypeID", TL_VALUE_MESSAGE},
-      {"XRThreadStateTypeID", TL_VALUE_TEXT},
-      {"XRSignpostNameTypeID", TL_VALUE_TEXT},
-      {"XROSLogEventTypeID", TL_VALUE_TEXT},
-      {"XROSLogSubsystemTypeID", TL_VALUE_TEXT},
-      {"XROSLogCategoryTypeID", TL_VALUE_TEXT},
-      {"XRNarrativeTextTypeID", TL_VALUE_TEXT},
-      {"XR*StringTypeID", TL_VALUE_TEXT},
+      {"XRThreadTypeID", TL_STORED_THREAD},
+      {"XRProcessTypeID", TL_STORED_PROCESS},
+      {"XRBacktraceTypeID", TL_STORED_STACK},
+      {"XRTaggedBacktraceTypeID", TL_STORED_TAGGED_STACK},
+      {"XRCPUCoreTypeID", TL_STORED_INTEGER},
+      {"XR*TimestampTypeID", TL_STORED_LONG},
+      {"XR*WeightTypeID", TL_STORED_LONG},
+      {"XRDurationTypeID", TL_STORED_LONG},
+      {"XRPrototypeValueTypeID", TL_STORED_LONG},
+      {"XROSSignpostIdentifierTypeID", TL_STORED_IDENTIFIER},
+      {"XROSLogMetadataTypeID", TL_STORED_MESSAGE},
+      {"XRThreadStateTypeID", TL_STORED_TEXT},
+      {"XRSignpostNameTypeID", TL_STORED_TEXT},
+      {"XROSLogEventTypeID", TL_STORED_TEXT},
+      {"XROSLogSubsystemTypeID", TL_STORED_TEXT},
+      {"XROSLogCategoryTypeID", TL_STORED_TEXT},
+      {"XRNarrativeTextTypeID", TL_STORED_TEXT},
+      {"XR*StringTypeID", TL_STORED_TEXT},
   };
 
-  for (gsize i = 0; engineering_type && i < G_N_ELEMENTS(types); i++) {
+  if (!engineering_type || !g_str_is_ascii(engineering_type))
+    return TL_STORED_UNKNOWN;
+  for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
     if (g_pattern_match_simple(types[i].pattern, engineering_type))
       return types[i].type;
   }
-  return TL_VALUE_UNKNOWN;
+  return TL_STORED_UNKNOWN;
 }
 
 static void
@@ -223,11 +225,11 @@ append_part(TlXctraceRunValues *values, GString *message, guint64 type_number, g
 {
   TlXctraceValueType type =
       type_number < values->part_types.size ? values->part_types.data[type_number] : 0;
-  const char *text = type == TL_VALUE_TEXT ? get_string(values, value) : NULL;
+  const char *text = type == TL_STORED_TEXT ? get_string(values, value) : NULL;
 
   if (text)
     g_string_append_len(message, text, (gssize)strnlen(text, MAX_MESSAGE_SIZE));
-  else if (type == TL_VALUE_INTEGER || type == TL_VALUE_LONG)
+  else if (type == TL_STORED_INTEGER || type == TL_STORED_LONG)
     g_string_append_printf(message, "%" G_GINT64_FORMAT, (gint64)value);
   else
     g_string_append(message, "\u2026");
@@ -275,24 +277,24 @@ TlXctraceCell
 tl_xctrace_run_values_cell(TlXctraceRunValues *values, TlXctraceValueType type, guint64 value)
 {
   switch (type) {
-  case TL_VALUE_INTEGER:
-  case TL_VALUE_LONG:
+  case TL_STORED_INTEGER:
+  case TL_STORED_LONG:
     return (TlXctraceCell){TL_CELL_INTEGER, .integer = (gint64)value};
-  case TL_VALUE_IDENTIFIER:
+  case TL_STORED_IDENTIFIER:
     return (TlXctraceCell){TL_CELL_HEX, .integer = (gint64)value};
-  case TL_VALUE_TEXT:
+  case TL_STORED_TEXT:
     return follow(values, type, value, TL_CELL_TEXT, read_text);
-  case TL_VALUE_MESSAGE:
+  case TL_STORED_MESSAGE:
     return follow(values, type, value, TL_CELL_TEXT, read_message);
-  case TL_VALUE_THREAD:
+  case TL_STORED_THREAD:
     return follow(values, type, value, TL_CELL_THREAD, read_thread);
-  case TL_VALUE_PROCESS:
+  case TL_STORED_PROCESS:
     return follow(values, type, value, TL_CELL_PROCESS, read_process);
-  case TL_VALUE_STACK:
+  case TL_STORED_STACK:
     return follow(values, type, value, TL_CELL_STACK, read_stack);
-  case TL_VALUE_TAGGED_STACK:
+  case TL_STORED_TAGGED_STACK:
     return follow(values, type, value, TL_CELL_STACK, read_tagged_stack);
-  case TL_VALUE_UNKNOWN:
+  case TL_STORED_UNKNOWN:
     break;
   }
   return (TlXctraceCell){0};

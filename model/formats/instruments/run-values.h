@@ -5,17 +5,17 @@
 #include "formats/instruments/cell.h"
 
 typedef enum {
-  TL_VALUE_UNKNOWN,
-  TL_VALUE_INTEGER,
+  TL_STORED_UNKNOWN,
+  TL_STORED_INTEGER,
   /* The same, but in 8 bytes. */
-  TL_VALUE_LONG,
-  TL_VALUE_IDENTIFIER,
-  TL_VALUE_TEXT,
-  TL_VALUE_MESSAGE,
-  TL_VALUE_THREAD,
-  TL_VALUE_PROCESS,
-  TL_VALUE_STACK,
-  TL_VALUE_TAGGED_STACK,
+  TL_STORED_LONG,
+  TL_STORED_IDENTIFIER,
+  TL_STORED_TEXT,
+  TL_STORED_MESSAGE,
+  TL_STORED_THREAD,
+  TL_STORED_PROCESS,
+  TL_STORED_STACK,
+  TL_STORED_TAGGED_STACK,
 } TlXctraceValueType;
 
 /* The type for a name such as "XRThreadTypeID". */

@@ -127,7 +127,7 @@ place_topology_columns(TlXctraceStore *store)
 static guint
 column_bits(TlKeyedArchive *descriptor, plist_t field, TlXctraceValueType type)
 {
-  guint64 usual = type == TL_VALUE_LONG || type == TL_VALUE_IDENTIFIER ? 2 : 1;
+  guint64 usual = type == TL_STORED_LONG || type == TL_STORED_IDENTIFIER ? 2 : 1;
   guint64 words = tl_keyed_integer(
       tl_keyed_get(descriptor, tl_keyed_get(descriptor, field, "$0"), "_type"), usual);
 

@@ -55,7 +55,7 @@ read_cell(const Loader *loader, const TlXctraceColumn *column, const guint8 *row
   guint64 value =
       tl_xctrace_integer(row + column->first_bit / 8, (shift + column->n_bits + 7) / 8) >> shift &
       mask;
-  if (value == mask && column->type != TL_VALUE_IDENTIFIER)
+  if (value == mask && column->type != TL_STORED_IDENTIFIER)
     return (TlXctraceCell){0};
   return tl_xctrace_run_values_cell(loader->values, column->type, value);
 }

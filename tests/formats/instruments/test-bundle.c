@@ -1,5 +1,6 @@
 #include "bundle-writer.h"
 #include "formats/instruments/plist.h"
+#include "formats/instruments/run-values.h"
 #include "queries.h"
 
 #define SAMPLES                                                                                    \
@@ -120,6 +121,8 @@ test_hostile_property_lists(void)
   g_assert_true(parses_chain(4, 2));
   g_assert_false(parses_chain(100, 1));
   g_assert_false(parses_chain(30, 4));
+  /* The strings of a binary list need not be UTF-8. */
+  g_assert_cmpint(tl_xctrace_value_type("XRTimestampTypeID\xf0"), ==, TL_STORED_UNKNOWN);
 }
 
 /* Whatever is lost, no sample is made up, and the rest is right unless a problem says so. */

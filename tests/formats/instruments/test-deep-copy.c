@@ -36,6 +36,10 @@ test_unit_in_title(void)
                                              -1);
 
   test_assert_rows(trace, WEIGHTS, "start|2000000|ns\nstart;main|5000000|ns");
+
+  g_autoptr(TlTrace) untitled =
+      test_load_bytes("Running Time\tSelf\t\tSymbol Name\n7.0ms  100.0%\t2.5\t \tstart\n", -1);
+  test_assert_rows(untitled, WEIGHTS, "start|2500000|ns");
 }
 
 static void
@@ -75,8 +79,9 @@ static void
 test_bad_lines(void)
 {
   g_autoptr(TlTrace) trace =
-      test_load_bytes("Weight\tSelf Weight\tSymbol Names\n1 s\t1 s\ta\nsoon\t1 s\t b\n", -1);
+      test_load_bytes("Weight\tSymbol Names\n3 ns\ta\nsoon\t b\n1 ns\t  c\n", -1);
 
+  test_assert_rows(trace, WEIGHTS, "a|2|ns\na;b;c|1|ns");
   test_assert_rows(trace, "select count from problem where message like '%line 3%'", "1");
   test_assert_refused(test_write_file("titles.txt", "Weight\tSymbol Name\n", -1), "line 2");
 }
