@@ -141,11 +141,9 @@ looks_like_stack(TlSpan stack)
 static bool
 is_lone_name(TlSpan stack)
 {
-  TlSpan word;
-
-  return !tl_span_next_word(&stack, &word) ||
-         (stack.size == 0 && !g_ascii_isdigit(word.text[0]) && word.text[0] != '-' &&
-          !tl_span_has_suffix(word, ":") && !tl_span_has_suffix(word, ","));
+  return stack.size == 0 || (!tl_span_find(stack, " ") && !tl_span_find(stack, "\t") &&
+                             !g_ascii_isdigit(stack.text[0]) && stack.text[0] != '-' &&
+                             !tl_span_has_suffix(stack, ":") && !tl_span_has_suffix(stack, ","));
 }
 
 /* Much text has lines that end in a number. Most lines must, and some must look like stacks, unless
@@ -174,7 +172,7 @@ recognise_folded(const char *head, gsize size)
     if (take_weight(&line, &weight)) {
       n_weighted++;
       n_stacks += looks_like_stack(tl_span_trim(line));
-      n_names += is_lone_name(tl_span_trim(line));
+      n_names += is_lone_name(tl_span_trim_end(line));
     }
   }
   return n_lines > 0 &&

@@ -181,7 +181,7 @@ begin_sample(Importer *importer, const TlPerfHeading *heading)
   /* What a tracepoint prints can start with a number too. */
   bool has_frame =
       tl_perf_is_frame(heading->rest) && (!event.is_tracepoint || has_module(heading->rest));
-  bool has_unit = event.unit.size && (heading->has_period || event.is_tracepoint);
+  bool has_unit = heading->has_period || event.is_tracepoint;
 
   if (importer->profile.lines.unterminated && !has_frame &&
       (importer->seen_frame || !importer->seen_sample_without_frame)) {

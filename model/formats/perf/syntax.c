@@ -209,6 +209,8 @@ tl_perf_parse_event(TlSpan name)
   TlSpan before;
   TlSpan after;
 
+  if (name.size == 0)
+    return (TlPerfEvent){.unit = tl_span("events"), .is_periodic = true};
   if (tl_span_split_last(name, ":", &before, &after) && consists_of(after, "ukhpPGHSDIWeb"))
     name = before;
   if (tl_span_find(name, ":"))
@@ -223,6 +225,6 @@ tl_perf_parse_event(TlSpan name)
   if (tl_span_is(name, "cpu-cycles"))
     name = tl_span("cycles");
   return (TlPerfEvent){.unit = name,
-                       .is_periodic = name.size == 0 || tl_span_find(name, "cycles") ||
-                                      tl_span_find(name, "instructions")};
+                       .is_periodic =
+                           tl_span_find(name, "cycles") || tl_span_find(name, "instructions")};
 }

@@ -1,0 +1,1 @@
+model_tests += {'austin': files('../text/profiles.c', 'test-austin.c')}

@@ -1,0 +1,1 @@
+model_tests += {'folded': files('../text/profiles.c', 'test-folded.c')}

@@ -1,0 +1,1 @@
+model_tests += {'perf-script': files('../text/profiles.c', 'test-perf-script.c')}

@@ -1,0 +1,1 @@
+model_tests += {'pyperf': files('../text/profiles.c', 'test-pyperf.c')}

@@ -1,0 +1,1 @@
+model_tests += {'lines': files('test-lines.c')}
