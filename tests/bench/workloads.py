@@ -70,7 +70,7 @@ def make(workload: Workload, folder: Path) -> None:
     if path.exists() and stamp.exists() and stamp.read_text() == recipe(workload):
         return
 
-    print(f"Making {workload.name}", flush=True)
+    print(f"Making {workload.name}\n", end="", flush=True)
     stamp.unlink(missing_ok=True)
     if path.is_dir():
         shutil.rmtree(path)
