@@ -1,0 +1,5 @@
+model_sources += files(
+  'rows-export.c',
+  'rows-sort.c',
+  'rows.c',
+)

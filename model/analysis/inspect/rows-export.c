@@ -1,0 +1,78 @@
+#include "analysis/inspect/rows.h"
+#include "sql/row-writer.h"
+
+#include <gio/gunixoutputstream.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+char *
+tl_rows_to_text(const TlRows *rows, GBytes *order, guint32 first, guint32 end,
+                GCancellable *cancellable)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (guint column = 0; end - first > 1 && column < rows->n_columns; column++) {
+    tl_append_printable(text, rows->columns[column].title);
+    g_string_append_c(text, column + 1 < rows->n_columns ? '\t' : '\n');
+  }
+  for (guint32 place = first; place < end; place++) {
+    if (g_cancellable_is_cancelled(cancellable))
+      return NULL;
+    for (guint column = 0; column < rows->n_columns; column++) {
+      tl_rows_append_cell(rows, tl_order_row(order, place), column, G_MAXINT, text);
+      g_string_append_c(text, column + 1 < rows->n_columns ? '\t' : '\n');
+    }
+  }
+  return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+static bool
+write_csv(const TlRows *rows, GBytes *order, GOutputStream *stream, GError **error)
+{
+  g_autofree const char **titles = g_new0(const char *, rows->n_columns + 1);
+  g_autofree TlValue *values = g_new(TlValue, rows->n_columns);
+  g_autofree TlCellScratch *scratches = g_new(TlCellScratch, rows->n_columns);
+  bool written = true;
+
+  for (guint column = 0; column < rows->n_columns; column++) {
+    titles[column] = rows->columns[column].title;
+    scratches[column] = (TlCellScratch)TL_CELL_SCRATCH_INIT;
+  }
+
+  g_autoptr(TlRowWriter) writer = tl_row_writer_new(stream, TL_ROWS_CSV, titles, NULL);
+  for (guint32 place = 0; written && place < rows->n_rows; place++) {
+    for (guint column = 0; column < rows->n_columns; column++)
+      values[column] = tl_rows_get(rows, tl_order_row(order, place), column, &scratches[column]);
+    written = tl_row_writer_add(writer, values, error);
+  }
+  for (guint column = 0; column < rows->n_columns; column++)
+    tl_cell_scratch_clear(&scratches[column]);
+  return written && tl_row_writer_finish(writer, error);
+}
+
+static bool
+check_call(int result, GError **error)
+{
+  if (result < 0)
+    g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(errno), g_strerror(errno));
+  return result >= 0;
+}
+
+/* g_file_replace() would leave part of a file where there was none before. */
+bool
+tl_rows_save_csv(const TlRows *rows, GBytes *order, const char *path, GError **error)
+{
+  g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+  int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+  if (!check_call(descriptor, error))
+    return false;
+
+  g_autoptr(GOutputStream) stream = g_unix_output_stream_new(descriptor, TRUE);
+  bool saved = write_csv(rows, order, stream, error) && check_call(g_fsync(descriptor), error) &&
+               check_call(g_rename(draft, path), error);
+  if (!saved)
+    g_unlink(draft);
+  return saved;
+}

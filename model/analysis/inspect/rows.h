@@ -1,0 +1,94 @@
+/* The rows of a table, each made only when it is asked for. They never change, so one thread can
+ * sort or save them while another shows them. */
+#pragma once
+
+#include "base/memory.h"
+#include "sql/value.h"
+
+#include <gio/gio.h>
+
+/* How a number is shown. Text is shown as it is in any column, and a null is blank. */
+typedef enum {
+  TL_CELL_TEXT,
+  /* With every digit, and no separators. */
+  TL_CELL_NUMBER,
+  TL_CELL_COUNT,
+  /* These two are in nanoseconds, and a time is on the trace's clock. */
+  TL_CELL_DURATION,
+  TL_CELL_TIME,
+  /* 1 is 100%. */
+  TL_CELL_SHARE,
+  /* Of samples, in the rows' unit. */
+  TL_CELL_WEIGHT,
+} TlCellType;
+
+typedef struct {
+  const char *title;
+  TlCellType type;
+  /* Explains the title, or is NULL. */
+  const char *tooltip;
+} TlRowsColumn;
+
+/* Room for a cell's text, and for the arguments that it is made from. */
+typedef struct {
+  GString *text;
+  TlBuffer args;
+} TlCellScratch;
+
+#define TL_CELL_SCRATCH_INIT                                                                       \
+  {                                                                                                \
+    g_string_new(NULL)                                                                             \
+  }
+void tl_cell_scratch_clear(TlCellScratch *scratch);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlCellScratch, tl_cell_scratch_clear)
+
+typedef struct {
+  const TlRowsColumn *columns;
+  guint n_columns;
+  guint32 n_rows;
+  /* Any thread can call it. Text lasts as long as @data, or is in @scratch, which starts empty. */
+  TlValue (*get)(gconstpointer data, guint32 row, guint column, TlCellScratch *scratch);
+  gpointer data;
+  /* Can be NULL. Any thread can call it. */
+  GDestroyNotify free_data;
+  /* What times are shown from: the trace's start. */
+  gint64 origin;
+  const char *unit;
+} TlRows;
+
+/* Copies @description and its array of columns. Its strings must last as long as its data. */
+TlRows *tl_rows_new(const TlRows *description);
+TlRows *tl_rows_ref(TlRows *rows);
+void tl_rows_unref(TlRows *rows);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRows, tl_rows_unref)
+
+static inline TlValue
+tl_rows_get(const TlRows *rows, guint32 row, guint column, TlCellScratch *scratch)
+{
+  g_string_truncate(scratch->text, 0);
+  return rows->get(rows->data, row, column, scratch);
+}
+
+/* Appends a cell as people read it, on one line. Text is cut after about @max_size bytes. */
+void tl_rows_append_cell(const TlRows *rows, guint32 row, guint column, gsize max_size,
+                         GString *out);
+
+/* An order is the guint32 number of the row at each place. NULL is the rows' own order. */
+static inline guint32
+tl_order_row(GBytes *order, guint32 place)
+{
+  return order ? ((const guint32 *)g_bytes_get_data(order, NULL))[place] : place;
+}
+
+/* A stable sort, with numbers before text and nulls always last. Text is in natural order, "a9"
+ * before "A10". Returns NULL if it was cancelled. */
+GBytes *tl_rows_sort(const TlRows *rows, guint column, bool descending, GCancellable *cancellable);
+
+/* The places from @first to before @end as they are shown, with tabs between cells, and under their
+ * titles if there are several. Returns NULL if it was cancelled. */
+char *tl_rows_to_text(const TlRows *rows, GBytes *order, guint32 first, guint32 end,
+                      GCancellable *cancellable);
+/* Writes raw values. What is at @path is replaced only by a whole file. */
+bool tl_rows_save_csv(const TlRows *rows, GBytes *order, const char *path, GError **error);

@@ -1,0 +1,316 @@
+/* A table's menu: copying, saving and sorting. */
+#include "base/units.h"
+#include "job.h"
+#include "table/table-private.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define MAX_COPIED_ROWS 100000
+#define MAX_MENU_COLUMNS 30
+
+/* Some rows as they stand, for another thread. */
+typedef struct {
+  TlRows *rows;
+  GBytes *order;
+  guint32 first;
+  guint32 end;
+  char *path;
+} Export;
+
+static Export *
+export_new(TlTableView *self)
+{
+  Export *export = g_new0(Export, 1);
+
+  export->rows = tl_rows_ref(self->rows);
+  export->order = self->order ? g_bytes_ref(self->order) : NULL;
+  return export;
+}
+
+static void
+export_free(gpointer data)
+{
+  Export *export = data;
+
+  tl_rows_unref(export->rows);
+  g_clear_pointer(&export->order, g_bytes_unref);
+  g_free(export->path);
+  g_free(export);
+}
+
+static void
+show_toast(GtkWidget *widget, const char *text)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
+  g_autofree char *markup = g_markup_escape_text(text, -1);
+
+  if (overlay)
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), adw_toast_new(markup));
+}
+
+/* Copying */
+
+static gpointer
+run_copy(gpointer input, GCancellable *cancellable, GError **error)
+{
+  Export *export = input;
+
+  return tl_rows_to_text(export->rows, export->order, export->first, export->end, cancellable);
+}
+
+static void
+finish_copy(gpointer owner, gpointer text, const GError *error)
+{
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(owner), text);
+  g_free(text);
+}
+
+static const TlJob copy_job = {run_copy, export_free, g_free, finish_copy};
+
+static void
+copy_rows(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+  if (self->cursor == TL_NO_ROW)
+    return;
+
+  Export *export = export_new(self);
+  export->first = MIN(self->cursor, self->anchor);
+  export->end = MAX(self->cursor, self->anchor) + 1;
+  if (export->end - export->first > MAX_COPIED_ROWS) {
+    g_autofree char *text =
+        g_strdup_printf(_("Copied the first %s rows. Save as CSV to get them all."),
+                        tl_format_count(MAX_COPIED_ROWS).text);
+    export->end = export->first + MAX_COPIED_ROWS;
+    show_toast(widget, text);
+  }
+  tl_job_start(&self->copying, &copy_job, export, self);
+}
+
+static void
+copy_cell(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+  g_auto(TlCellScratch) scratch = TL_CELL_SCRATCH_INIT;
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  if (self->menu_row >= tl_table_view_count_rows(self) ||
+      self->menu_column >= self->rows->n_columns)
+    return;
+  tl_value_append(text, tl_rows_get(self->rows, self->menu_row, self->menu_column, &scratch));
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+}
+
+static void
+select_all(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+
+  if (tl_table_view_count_rows(self) > 0) {
+    self->cursor = 0;
+    self->anchor = self->rows->n_rows - 1;
+    gtk_widget_queue_draw(widget);
+  }
+}
+
+/* Saving. It is no TlJob, since it goes on after its tab is closed. */
+
+static void
+run_save(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Export *export = data;
+  GError *error = NULL;
+
+  if (tl_rows_save_csv(export->rows, export->order, export->path, &error))
+    g_task_return_boolean(task, TRUE);
+  else
+    g_task_return_error(task, error);
+}
+
+static void
+finish_save(GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(GtkWidget) table = data;
+  g_autoptr(GError) error = NULL;
+  const Export *export = g_task_get_task_data(G_TASK(result));
+  g_autofree char *name = g_filename_display_basename(export->path);
+  GApplication *application = g_application_get_default();
+
+  if (g_task_propagate_boolean(G_TASK(result), &error)) {
+    g_autofree char *text = g_strdup_printf(_("Saved “%s”"), name);
+    show_toast(table, text);
+  } else {
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
+        gtk_application_get_active_window(GTK_APPLICATION(application)), NULL, error->message));
+
+    adw_message_dialog_format_heading(dialog, _("Could Not Save “%s”"), name);
+    adw_message_dialog_add_response(dialog, "close", _("_Close"));
+    gtk_window_present(GTK_WINDOW(dialog));
+  }
+  g_application_release(application);
+}
+
+static void
+on_file_chosen(TlTableView *self, int response)
+{
+  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
+  if (response != GTK_RESPONSE_ACCEPT || !self->rows)
+    return;
+
+  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  if (!g_file_peek_path(file)) {
+    show_toast(GTK_WIDGET(self), _("A table can only be saved in a local folder"));
+    return;
+  }
+
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, finish_save, g_object_ref(self));
+  Export *export = export_new(self);
+  export->path = g_file_get_path(file);
+  g_application_hold(g_application_get_default());
+  g_task_set_task_data(task, export, export_free);
+  g_task_run_in_thread(task, run_save);
+}
+
+static void
+save(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+  g_autofree char *name = g_strconcat(self->name, ".csv", NULL);
+
+  if (self->chooser || !self->rows)
+    return;
+  self->chooser =
+      gtk_file_chooser_native_new(_("Save as CSV"), GTK_WINDOW(gtk_widget_get_root(widget)),
+                                  GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_file_chosen), self);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+}
+
+static void
+on_save_clicked(GtkWidget *table)
+{
+  gtk_widget_activate_action(table, "table.save", NULL);
+}
+
+GtkWidget *
+tl_table_view_new_save_button(TlTableView *self)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name("document-save-symbolic");
+
+  gtk_widget_add_css_class(button, "flat");
+  gtk_widget_set_tooltip_text(button, _("Save as CSV"));
+  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Save as CSV"), -1);
+  g_signal_connect_object(button, "clicked", G_CALLBACK(on_save_clicked), self, G_CONNECT_SWAPPED);
+  g_object_bind_property(self, "has-rows", button, "sensitive", G_BINDING_SYNC_CREATE);
+  return button;
+}
+
+/* The menu */
+
+static void
+sort(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  guint column = g_variant_get_uint32(parameter);
+
+  if (column < tl_table_view_count_columns(TL_TABLE_VIEW(widget)))
+    tl_table_view_toggle_sort(TL_TABLE_VIEW(widget), column);
+}
+
+static GMenuModel *
+make_sort_menu(const TlRows *rows)
+{
+  GMenu *menu = g_menu_new();
+
+  for (guint column = 0; column < MIN(rows->n_columns, MAX_MENU_COLUMNS); column++) {
+    g_autoptr(GString) label = g_string_new(rows->columns[column].title);
+    g_autofree char *action = g_strdup_printf("table.sort(uint32 %u)", column);
+
+    g_string_replace(label, "_", "__", 0);
+    g_menu_append(menu, label->str, action);
+  }
+  return G_MENU_MODEL(menu);
+}
+
+static GMenuModel *
+make_menu(TlTableView *self)
+{
+  g_autoptr(GMenuModel) sorts = make_sort_menu(self->rows);
+  g_autoptr(GMenu) whole = g_menu_new();
+  GMenu *menu = g_menu_new();
+
+  if (self->cursor != TL_NO_ROW)
+    g_menu_append(menu, self->cursor == self->anchor ? _("_Copy Row") : _("_Copy Rows"),
+                  "table.copy");
+  if (self->menu_row != TL_NO_ROW && self->menu_column != TL_NO_COLUMN)
+    g_menu_append(menu, _("Copy _Value"), "table.copy-cell");
+  g_menu_append(menu, _("Select _All"), "table.select-all");
+  g_menu_append_submenu(whole, _("Sort _By"), sorts);
+  g_menu_append(whole, _("_Save as CSV…"), "table.save");
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(whole));
+  return G_MENU_MODEL(menu);
+}
+
+void
+tl_table_view_open_menu(TlTableView *self, double x, double y)
+{
+  guint32 place = tl_table_view_place_at(self, y);
+
+  if (tl_table_view_count_rows(self) == 0)
+    return;
+  self->menu_row = place == TL_NO_ROW ? TL_NO_ROW : tl_order_row(self->order, place);
+  self->menu_column = tl_table_view_column_at(self, x);
+
+  g_autoptr(GMenuModel) model = make_menu(self);
+  g_clear_pointer(&self->menu, gtk_widget_unparent);
+  self->menu = gtk_popover_menu_new_from_model(model);
+  gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
+  gtk_widget_set_halign(self->menu, GTK_ALIGN_START);
+  gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
+  gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
+  gtk_popover_popup(GTK_POPOVER(self->menu));
+}
+
+static void
+open_menu_at_cursor(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+  double y = 0;
+
+  if (self->cursor != TL_NO_ROW) {
+    tl_table_view_move_cursor(self, self->cursor, true);
+    y = (self->cursor + 1.5) * self->row_height -
+        tl_table_view_scrolled(self, GTK_ORIENTATION_VERTICAL);
+  }
+  tl_table_view_open_menu(self, CELL_PADDING, y);
+}
+
+void
+tl_table_view_install_commands(GtkWidgetClass *widget_class)
+{
+  static const struct {
+    const char *name;
+    GtkWidgetActionActivateFunc run;
+    const char *keys;
+  } commands[] = {
+      {"table.copy", copy_rows, "<Control>c"},
+      {"table.copy-cell", copy_cell},
+      {"table.select-all", select_all, "<Control>a"},
+      {"table.save", save},
+      {"table.menu", open_menu_at_cursor, "Menu|<Shift>F10"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+    gtk_widget_class_install_action(widget_class, commands[i].name, NULL, commands[i].run);
+    if (commands[i].keys) {
+      g_autoptr(GtkShortcut) shortcut =
+          gtk_shortcut_new(gtk_shortcut_trigger_parse_string(commands[i].keys),
+                           gtk_named_action_new(commands[i].name));
+      gtk_widget_class_add_shortcut(widget_class, shortcut);
+    }
+  }
+  gtk_widget_class_install_action(widget_class, "table.sort", "u", sort);
+}
