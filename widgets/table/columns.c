@@ -33,7 +33,7 @@ measure_text(PangoLayout *layout, const char *text)
 }
 
 static char *
-find_long_cell(const TlRows *rows, guint column)
+find_long_cell(const TlRowSource *rows, guint column)
 {
   guint32 count = MIN(rows->n_rows, CLAMP(MEASURED_CELLS / rows->n_columns, 2, MAX_MEASURED_ROWS));
   g_autoptr(GString) cell = g_string_new(NULL);
@@ -72,7 +72,7 @@ place_with_text_limit(TlTableView *self, int limit)
 
   for (guint i = 0; i < tl_table_view_count_columns(self); i++) {
     ColumnPlace *column = &self->columns[i];
-    bool is_text = self->rows->columns[i].type == TL_CELL_TEXT;
+    bool is_text = self->rows->columns[i].type == TL_AS_TEXT;
 
     column->x = x;
     column->width = is_text ? MIN(column->natural, limit) : column->natural;
@@ -96,7 +96,7 @@ tl_table_view_place_columns(TlTableView *self, int room)
   }
 
   int width = place_with_text_limit(self, limit);
-  if (count > 0 && width < room && self->rows->columns[count - 1].type == TL_CELL_TEXT)
+  if (count > 0 && width < room && self->rows->columns[count - 1].type == TL_AS_TEXT)
     self->columns[count - 1].width += room - width;
   return width;
 }

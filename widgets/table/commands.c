@@ -11,7 +11,7 @@
 
 /* Some rows as they stand, for another thread. */
 typedef struct {
-  TlRows *rows;
+  TlRowSource *rows;
   GBytes *order;
   guint32 first;
   guint32 end;
@@ -221,7 +221,7 @@ sort(GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static GMenuModel *
-make_sort_menu(const TlRows *rows)
+make_sort_menu(const TlRowSource *rows)
 {
   GMenu *menu = g_menu_new();
 

@@ -50,7 +50,7 @@ static void
 draw_cell(Drawing *drawing, PangoLayout *layout, guint column, int y, GdkRGBA colour)
 {
   const ColumnPlace *place = &drawing->table->columns[column];
-  bool is_text = drawing->table->rows->columns[column].type == TL_CELL_TEXT;
+  bool is_text = drawing->table->rows->columns[column].type == TL_AS_TEXT;
 
   pango_layout_set_width(layout, (place->width - 2 * CELL_PADDING) * PANGO_SCALE);
   pango_layout_set_alignment(layout, is_text ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
@@ -102,13 +102,13 @@ draw_rows(Drawing *drawing)
 static char *
 make_title(TlTableView *self, guint column)
 {
-  const TlRowsColumn *about = &self->rows->columns[column];
+  const TlRowColumn *about = &self->rows->columns[column];
   const char *arrow = self->sorting ? "…" : self->descending ? "▾" : "▴";
 
   if (column != self->sort_column)
     return g_strdup(about->title);
-  return about->type == TL_CELL_TEXT ? g_strjoin(" ", about->title, arrow, NULL)
-                                     : g_strjoin(" ", arrow, about->title, NULL);
+  return about->type == TL_AS_TEXT ? g_strjoin(" ", about->title, arrow, NULL)
+                                   : g_strjoin(" ", arrow, about->title, NULL);
 }
 
 static void

@@ -22,7 +22,7 @@ struct _TlTableView {
 
   char *name;
   char *placeholder;
-  TlRows *rows;
+  TlRowSource *rows;
   GBytes *order;
   guint sort_column;
   bool descending;

@@ -135,7 +135,7 @@ tl_table_view_activate_cursor(TlTableView *self)
 /* Sorting */
 
 typedef struct {
-  TlRows *rows;
+  TlRowSource *rows;
   guint column;
   bool descending;
 } SortRequest;
@@ -196,8 +196,8 @@ tl_table_view_get_sort_column(TlTableView *self)
 void
 tl_table_view_toggle_sort(TlTableView *self, guint column)
 {
-  TlCellType type = self->rows->columns[column].type;
-  bool greatest_first = type != TL_CELL_TEXT && type != TL_CELL_TIME && type != TL_CELL_NUMBER;
+  TlShownAs type = self->rows->columns[column].type;
+  bool greatest_first = type != TL_AS_TEXT && type != TL_AS_TIME && type != TL_AS_NUMBER;
 
   tl_table_view_sort(self, column,
                      column == self->sort_column ? !self->descending : greatest_first);
@@ -206,7 +206,7 @@ tl_table_view_toggle_sort(TlTableView *self, guint column)
 /* The rows */
 
 static bool
-have_same_titles(const TlRows *a, const TlRows *b)
+have_same_titles(const TlRowSource *a, const TlRowSource *b)
 {
   bool same = a && b && a->n_columns == b->n_columns;
 
@@ -216,9 +216,9 @@ have_same_titles(const TlRows *a, const TlRows *b)
 }
 
 void
-tl_table_view_set_rows(TlTableView *self, TlRows *rows)
+tl_table_view_set_rows(TlTableView *self, TlRowSource *rows)
 {
-  g_autoptr(TlRows) before = self->rows;
+  g_autoptr(TlRowSource) before = self->rows;
 
   self->rows = rows ? tl_rows_ref(rows) : NULL;
   self->cursor = self->hovered = TL_NO_ROW;
@@ -235,7 +235,7 @@ tl_table_view_set_rows(TlTableView *self, TlRows *rows)
   g_object_notify(G_OBJECT(self), "has-rows");
 }
 
-TlRows *
+TlRowSource *
 tl_table_view_get_rows(TlTableView *self)
 {
   return self->rows;

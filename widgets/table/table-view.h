@@ -25,8 +25,8 @@ GtkWidget *tl_table_view_wrap(TlTableView *self);
 GtkWidget *tl_table_view_new_save_button(TlTableView *self);
 
 /* @rows can be NULL. The sort and the widths stay if the titles are the same as before. */
-void tl_table_view_set_rows(TlTableView *self, TlRows *rows);
-TlRows *tl_table_view_get_rows(TlTableView *self);
+void tl_table_view_set_rows(TlTableView *self, TlRowSource *rows);
+TlRowSource *tl_table_view_get_rows(TlTableView *self);
 /* Shown while there are no rows. */
 void tl_table_view_set_placeholder(TlTableView *self, const char *text);
 

@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 
 char *
-tl_rows_to_text(const TlRows *rows, GBytes *order, guint32 first, guint32 end,
+tl_rows_to_text(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
                 GCancellable *cancellable)
 {
   g_autoptr(GString) text = g_string_new(NULL);
@@ -29,7 +29,7 @@ tl_rows_to_text(const TlRows *rows, GBytes *order, guint32 first, guint32 end,
 }
 
 static bool
-write_csv(const TlRows *rows, GBytes *order, GOutputStream *stream, GError **error)
+write_csv(const TlRowSource *rows, GBytes *order, GOutputStream *stream, GError **error)
 {
   g_autofree const char **titles = g_new0(const char *, rows->n_columns + 1);
   g_autofree TlValue *values = g_new(TlValue, rows->n_columns);
@@ -62,7 +62,7 @@ check_call(int result, GError **error)
 
 /* g_file_replace() would leave part of a file where there was none before. */
 bool
-tl_rows_save_csv(const TlRows *rows, GBytes *order, const char *path, GError **error)
+tl_rows_save_csv(const TlRowSource *rows, GBytes *order, const char *path, GError **error)
 {
   g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
   int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);

@@ -105,7 +105,7 @@ rank_texts(Ranking *ranking)
 }
 
 static bool
-make_keys(const TlRows *rows, guint column, TlSortKey *keys, GCancellable *cancellable)
+make_keys(const TlRowSource *rows, guint column, TlSortKey *keys, GCancellable *cancellable)
 {
   g_auto(TlCellScratch) scratch = TL_CELL_SCRATCH_INIT;
   Ranking ranking = {.cancellable = cancellable};
@@ -128,7 +128,7 @@ make_keys(const TlRows *rows, guint column, TlSortKey *keys, GCancellable *cance
 }
 
 GBytes *
-tl_rows_sort(const TlRows *rows, guint column, bool descending, GCancellable *cancellable)
+tl_rows_sort(const TlRowSource *rows, guint column, bool descending, GCancellable *cancellable)
 {
   g_auto(TlBuffer) buffer = {0};
   TlSortKey *keys = tl_buffer_extend(&buffer, rows->n_rows * sizeof *keys);

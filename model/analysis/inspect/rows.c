@@ -11,18 +11,18 @@ tl_cell_scratch_clear(TlCellScratch *scratch)
   tl_buffer_clear(&scratch->args);
 }
 
-TlRows *
-tl_rows_new(const TlRows *description)
+TlRowSource *
+tl_rows_new(const TlRowSource *description)
 {
-  TlRows *rows = g_atomic_rc_box_new(TlRows);
+  TlRowSource *rows = g_atomic_rc_box_new(TlRowSource);
 
   *rows = *description;
   rows->columns = g_memdup2(rows->columns, rows->n_columns * sizeof *rows->columns);
   return rows;
 }
 
-TlRows *
-tl_rows_ref(TlRows *rows)
+TlRowSource *
+tl_rows_ref(TlRowSource *rows)
 {
   return g_atomic_rc_box_acquire(rows);
 }
@@ -30,7 +30,7 @@ tl_rows_ref(TlRows *rows)
 static void
 clear_rows(gpointer data)
 {
-  TlRows *rows = data;
+  TlRowSource *rows = data;
 
   if (rows->free_data)
     rows->free_data(rows->data);
@@ -38,7 +38,7 @@ clear_rows(gpointer data)
 }
 
 void
-tl_rows_unref(TlRows *rows)
+tl_rows_unref(TlRowSource *rows)
 {
   g_atomic_rc_box_release_full(rows, clear_rows);
 }
@@ -57,29 +57,30 @@ append_text(GString *out, const char *text, gsize max_size)
 }
 
 static void
-append_number(GString *out, const TlRows *rows, TlCellType type, TlValue value)
+append_number(GString *out, const TlRowSource *rows, TlShownAs type, TlValue value)
 {
   bool whole = value.type == TL_VALUE_INTEGER;
   double number = whole ? (double)value.integer : value.real;
   gint64 since_origin;
 
-  if (type == TL_CELL_COUNT && whole && value.integer >= 0)
+  if (type == TL_AS_COUNT && whole && value.integer >= 0)
     g_string_append(out, tl_format_count(value.integer).text);
-  else if (type == TL_CELL_DURATION && isfinite(number))
+  else if (type == TL_AS_DURATION && isfinite(number))
     g_string_append(out, tl_format_duration(number).text);
-  else if (type == TL_CELL_TIME && whole &&
+  else if (type == TL_AS_TIME && whole &&
            !__builtin_sub_overflow(value.integer, rows->origin, &since_origin))
     g_string_append(out, tl_format_time(since_origin, 1).text);
-  else if (type == TL_CELL_SHARE)
+  else if (type == TL_AS_SHARE)
     g_string_append(out, tl_format_percent(number).text);
-  else if (type == TL_CELL_WEIGHT)
+  else if (type == TL_AS_WEIGHT)
     g_string_append(out, tl_format_weight(number, rows->unit).text);
   else
     tl_value_append(out, value);
 }
 
 void
-tl_rows_append_cell(const TlRows *rows, guint32 row, guint column, gsize max_size, GString *out)
+tl_rows_append_cell(const TlRowSource *rows, guint32 row, guint column, gsize max_size,
+                    GString *out)
 {
   g_auto(TlCellScratch) scratch = TL_CELL_SCRATCH_INIT;
   TlValue value = tl_rows_get(rows, row, column, &scratch);

@@ -9,25 +9,25 @@
 
 /* How a number is shown. Text is shown as it is in any column, and a null is blank. */
 typedef enum {
-  TL_CELL_TEXT,
+  TL_AS_TEXT,
   /* With every digit, and no separators. */
-  TL_CELL_NUMBER,
-  TL_CELL_COUNT,
+  TL_AS_NUMBER,
+  TL_AS_COUNT,
   /* These two are in nanoseconds, and a time is on the trace's clock. */
-  TL_CELL_DURATION,
-  TL_CELL_TIME,
+  TL_AS_DURATION,
+  TL_AS_TIME,
   /* 1 is 100%. */
-  TL_CELL_SHARE,
+  TL_AS_SHARE,
   /* Of samples, in the rows' unit. */
-  TL_CELL_WEIGHT,
-} TlCellType;
+  TL_AS_WEIGHT,
+} TlShownAs;
 
 typedef struct {
   const char *title;
-  TlCellType type;
+  TlShownAs type;
   /* Explains the title, or is NULL. */
   const char *tooltip;
-} TlRowsColumn;
+} TlRowColumn;
 
 /* Room for a cell's text, and for the arguments that it is made from. */
 typedef struct {
@@ -44,7 +44,7 @@ void tl_cell_scratch_clear(TlCellScratch *scratch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlCellScratch, tl_cell_scratch_clear)
 
 typedef struct {
-  const TlRowsColumn *columns;
+  const TlRowColumn *columns;
   guint n_columns;
   guint32 n_rows;
   /* Any thread can call it. Text lasts as long as @data, or is in @scratch, which starts empty. */
@@ -55,24 +55,24 @@ typedef struct {
   /* What times are shown from: the trace's start. */
   gint64 origin;
   const char *unit;
-} TlRows;
+} TlRowSource;
 
 /* Copies @description and its array of columns. Its strings must last as long as its data. */
-TlRows *tl_rows_new(const TlRows *description);
-TlRows *tl_rows_ref(TlRows *rows);
-void tl_rows_unref(TlRows *rows);
+TlRowSource *tl_rows_new(const TlRowSource *description);
+TlRowSource *tl_rows_ref(TlRowSource *rows);
+void tl_rows_unref(TlRowSource *rows);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRows, tl_rows_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRowSource, tl_rows_unref)
 
 static inline TlValue
-tl_rows_get(const TlRows *rows, guint32 row, guint column, TlCellScratch *scratch)
+tl_rows_get(const TlRowSource *rows, guint32 row, guint column, TlCellScratch *scratch)
 {
   g_string_truncate(scratch->text, 0);
   return rows->get(rows->data, row, column, scratch);
 }
 
 /* Appends a cell as people read it, on one line. Text is cut after about @max_size bytes. */
-void tl_rows_append_cell(const TlRows *rows, guint32 row, guint column, gsize max_size,
+void tl_rows_append_cell(const TlRowSource *rows, guint32 row, guint column, gsize max_size,
                          GString *out);
 
 /* An order is the guint32 number of the row at each place. NULL is the rows' own order. */
@@ -84,11 +84,12 @@ tl_order_row(GBytes *order, guint32 place)
 
 /* A stable sort, with numbers before text and nulls always last. Text is in natural order, "a9"
  * before "A10". Returns NULL if it was cancelled. */
-GBytes *tl_rows_sort(const TlRows *rows, guint column, bool descending, GCancellable *cancellable);
+GBytes *tl_rows_sort(const TlRowSource *rows, guint column, bool descending,
+                     GCancellable *cancellable);
 
 /* The places from @first to before @end as they are shown, with tabs between cells, and under their
  * titles if there are several. Returns NULL if it was cancelled. */
-char *tl_rows_to_text(const TlRows *rows, GBytes *order, guint32 first, guint32 end,
+char *tl_rows_to_text(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
                       GCancellable *cancellable);
 /* Writes raw values. What is at @path is replaced only by a whole file. */
-bool tl_rows_save_csv(const TlRows *rows, GBytes *order, const char *path, GError **error);
+bool tl_rows_save_csv(const TlRowSource *rows, GBytes *order, const char *path, GError **error);
