@@ -47,4 +47,5 @@ foreach name, sources : model_tests
   )
 endforeach
 
+executable('bench-frames', 'paint/bench.c', dependencies: [paint_dep, test_dep])
 executable('bench-analysis', 'analysis/bench.c', dependencies: test_dep)

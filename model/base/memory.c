@@ -25,8 +25,11 @@ static gsize
 memory_budget(void)
 {
   gsize limit = (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const char *mebibytes = g_getenv("TRACELANE_MEMORY");
   struct rlimit data;
 
+  if (mebibytes)
+    return MIN(g_ascii_strtoull(mebibytes, NULL, 10), G_MAXSIZE >> 20) << 20;
   if (getrlimit(RLIMIT_DATA, &data) == 0)
     limit = MIN(limit, data.rlim_cur);
   return limit / 2;

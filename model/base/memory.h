@@ -1,7 +1,7 @@
 /* Memory for whatever grows with the trace.
  *
- * Once the process holds half of the memory that it may use, large blocks come from unlinked
- * temporary files instead, which the kernel can page out. */
+ * Once the process holds half of the memory that it may use, or the MiB that TRACELANE_MEMORY
+ * gives, large blocks come from unlinked temporary files instead, which the kernel can page out. */
 #pragma once
 
 #include <glib.h>

@@ -55,13 +55,30 @@ tl_builder_add_sample(TlBuilder *builder, const TlSample *sample)
   row[TL_SAMPLE_ARGS] = (gint64)sample->args;
 }
 
+/* Replaces the content of @buffer with the first @count staged samples, in time order. */
+static const TlSortKey *
+sort_samples(const TlTable *staged, guint32 count, TlBuffer *buffer)
+{
+  buffer->size = 0;
+  TlSortKey *keys = tl_buffer_extend(buffer, count * sizeof *keys);
+
+  for (guint32 row = 0; row < count; row++)
+    keys[row] = (TlSortKey){.major = tl_table_get(staged, STAGED_TS, row),
+                            .row = tl_table_get(staged, STAGED_SAMPLE, row)};
+  tl_sort_keys(keys, count);
+  return keys;
+}
+
 static void
 append_gaps(const TlTable *staged, TlBuffer *gaps)
 {
-  for (guint32 row = 1; row < MIN(staged->n_rows, GAPS_MEASURED); row++) {
-    gint64 gap = tl_table_get(staged, STAGED_TS, row) - tl_table_get(staged, STAGED_TS, row - 1);
-    if (gap != 0)
-      *tl_buffer_push(gaps, TlSortKey) = (TlSortKey){.major = ABS(gap)};
+  g_auto(TlBuffer) buffer = {0};
+  guint32 count = MIN(staged->n_rows, GAPS_MEASURED);
+  const TlSortKey *keys = sort_samples(staged, count, &buffer);
+
+  for (guint32 i = 1; i < count; i++) {
+    if (keys[i].major > keys[i - 1].major)
+      *tl_buffer_push(gaps, TlSortKey) = (TlSortKey){.major = keys[i].major - keys[i - 1].major};
   }
 }
 
@@ -195,15 +212,10 @@ tl_finish_samples(TlBuilder *builder, TlStagedTrack *track)
   const TlTrace *trace = builder->trace;
   guint32 n_samples = track->staged.n_rows;
   g_auto(TlBuffer) buffer = {0};
-  TlSortKey *keys = tl_buffer_extend(&buffer, n_samples * sizeof *keys);
+  const TlSortKey *keys = sort_samples(&track->staged, n_samples, &buffer);
   TlDraft *marks = tl_staged_track_add_draft(track, TL_KIND_SAMPLE, trace->arena);
   Chart chart = {trace, tl_staged_track_add_draft(track, TL_KIND_CALL, trace->arena)};
   bool weighed_in_time = g_strcmp0(tl_trace_string(trace, track->name), "ns") == 0;
-
-  for (guint32 row = 0; row < n_samples; row++)
-    keys[row] = (TlSortKey){.major = tl_table_get(&track->staged, STAGED_TS, row),
-                            .row = tl_table_get(&track->staged, STAGED_SAMPLE, row)};
-  tl_sort_keys(keys, n_samples);
 
   for (guint32 i = 0; i < n_samples; i++) {
     const TlSortKey *next = i + 1 < n_samples ? &keys[i + 1] : NULL;

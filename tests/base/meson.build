@@ -1,1 +1,6 @@
-
+model_tests += {
+  'base-containers': files('test-containers.c'),
+  'base-memory': files('test-memory.c'),
+  'base-parallel': files('test-parallel.c'),
+  'base-units': files('test-units.c'),
+}

@@ -1,5 +1,5 @@
 test_dep = declare_dependency(
-  link_with: static_library('test-support', 'traces.c', dependencies: model_dep),
+  link_with: static_library('test-support', 'building.c', 'traces.c', dependencies: model_dep),
   dependencies: model_dep,
   include_directories: include_directories('..', '.'),
 )

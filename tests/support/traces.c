@@ -3,24 +3,44 @@
 #include "load/load.h"
 #include "sql/database.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <locale.h>
+#include <stdio.h>
+
+/* Not G_TEST_OPTION_ISOLATE_DIRS, which leaks in GLib 2.74 and so fails the sanitizers. */
+static char *test_folder;
 
 void
 test_init(int *argc, char ***argv)
 {
   setlocale(LC_CTYPE, "C.UTF-8");
-  g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(argc, argv, NULL);
+}
+
+static int
+remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
+{
+  return remove(path);
+}
+
+static void
+remove_test_folder(gpointer data)
+{
+  nftw(test_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  g_clear_pointer(&test_folder, g_free);
 }
 
 const char *
 test_path(const char *relative_path)
 {
-  /* GTest makes the user's folders afresh for each test, and removes them afterwards. */
-  g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "files", NULL);
-  g_autofree char *path = g_build_filename(folder, relative_path, NULL);
+  if (!test_folder) {
+    test_folder = g_dir_make_tmp("tracelane-test-XXXXXX", NULL);
+    g_assert_nonnull(test_folder);
+    g_test_queue_destroy(remove_test_folder, NULL);
+  }
 
-  g_assert_no_errno(g_mkdir_with_parents(folder, 0700));
+  g_autofree char *path = g_build_filename(test_folder, relative_path, NULL);
   return g_intern_string(path);
 }
 

@@ -1,5 +1,6 @@
 paint_sources = files(
   'activity.c',
+  'boxes.c',
   'canvas.c',
   'counter.c',
   'font.c',
@@ -12,6 +13,7 @@ paint_sources = files(
   'picture.c',
   'ruler.c',
   'scene.c',
+  'states.c',
   'strips.c',
   'style.c',
   'timeline.c',

@@ -26,32 +26,6 @@ near_x(const TlScene *scene, gint64 ts)
   return CLAMP(x, -FAR, scene->width + FAR);
 }
 
-static bool
-band_in_range(const TlScope *range, const TlBand *band)
-{
-  if (band->shown->trace != range->trace)
-    return false;
-  if (band->members)
-    return band->folded && band_in_range(range, band->members->pdata[0]);
-  return tl_scope_has_track(range, tl_band_strip(band, 0)->lane->track);
-}
-
-void
-tl_paint_range_on_band(TlCanvas *canvas, const TlScene *scene, const TlBand *band, TlRows rows)
-{
-  if (!scene->range || !band_in_range(scene->range, band))
-    return;
-
-  double left = floor(fmax(near_x(scene, scene->range->from), tl_scene_lanes_left(scene)));
-  double right = floor(near_x(scene, scene->range->to));
-  int top = MAX(rows.top, 0);
-
-  tl_set_colour(canvas->cr, scene->style->palette->accent, 0.16);
-  cairo_rectangle(canvas->cr, left, top, fmax(right - left, 0),
-                  MIN(rows.bottom, scene->height) - top);
-  cairo_fill(canvas->cr);
-}
-
 static void
 outline(cairo_t *cr, const TlScene *scene, TlItem item, bool pinned, double line_width)
 {

@@ -3,9 +3,6 @@
 #include "paint/canvas.h"
 #include "paint/scene.h"
 
-/* The selected range on one band. */
-void tl_paint_range_on_band(TlCanvas *canvas, const TlScene *scene, const TlBand *band,
-                            TlRows rows);
 /* The outlines of the hovered and the selected item, if they are in the pinned or scrolling part.
  */
 void tl_paint_outlines(TlCanvas *canvas, const TlScene *scene, bool pinned);

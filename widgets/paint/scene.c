@@ -72,6 +72,16 @@ tl_scene_lane_rows(const TlScene *scene, const TlLane *lane, TlRows *rows)
   return band->heading->visible && band->heading->folded;
 }
 
+bool
+tl_scene_band_in_range(const TlScene *scene, const TlBand *band)
+{
+  if (!scene->range || band->shown->trace != scene->range->trace)
+    return false;
+  if (band->members)
+    return band->folded && tl_scene_band_in_range(scene, band->members->pdata[0]);
+  return tl_scope_has_track(scene->range, tl_band_strip(band, 0)->lane->track);
+}
+
 static TlBand *
 band_in_area(const TlScene *scene, bool pinned, int y)
 {

@@ -64,6 +64,9 @@ bool tl_scene_lane_rows(const TlScene *scene, const TlLane *lane, TlRows *rows);
 /* The heading that stays at the top while its members scroll by, or NULL. */
 TlBand *tl_scene_sticky_heading(const TlScene *scene, TlRows *rows);
 
+/* Whether the selected range is over the band. */
+bool tl_scene_band_in_range(const TlScene *scene, const TlBand *band);
+
 /* NULL on the ruler and under the last band. */
 TlBand *tl_scene_band_at(const TlScene *scene, double y);
 /* What is drawn at a point, or close beside it. */

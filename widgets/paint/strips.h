@@ -17,8 +17,9 @@ typedef struct {
   gint64 resolution;
   double columns_per_nanosecond;
 
-  /* The background, with the grid. */
-  TlColour *blank;
+  /* The background with the grid, then the same with the selected range; and the one in use. */
+  TlColour *backgrounds;
+  const TlColour *blank;
   /* Three rows to draw in. */
   TlColour *colours;
   TlBuffer summaries;
@@ -30,6 +31,9 @@ void tl_strip_painter_init(TlStripPainter *painter, TlCanvas *canvas, const TlSc
 void tl_strip_painter_clear(TlStripPainter *painter);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlStripPainter, tl_strip_painter_clear)
+
+/* Chooses the background for a band's strips. */
+void tl_strip_painter_begin_band(TlStripPainter *painter, const TlBand *band);
 
 /* The column of a time, from -1 to one past the last. */
 static inline double

@@ -32,6 +32,8 @@ paint_heading(TlStripPainter *painter, const TlBand *heading, TlRows rows)
     g_autofree float *levels = g_new(float, painter->n_columns);
     TlColour hue = tl_owner_colour(painter->palette, heading->shown->trace, heading->owner);
 
+    tl_strip_painter_begin_band(painter, heading);
+    fill_blank(painter, rows.top, rows.bottom);
     tl_activity_measure(heading->activity, scene->view, levels, painter->n_columns);
     tl_paint_levels(
         canvas, painter->left,
@@ -40,7 +42,6 @@ paint_heading(TlStripPainter *painter, const TlBand *heading, TlRows rows)
   }
   tl_paint_name(canvas, scene, heading, rows, rows.top);
   tl_canvas_fill(canvas, 0, rows.bottom - 1, scene->width, 1, painter->palette->border);
-  tl_paint_range_on_band(canvas, scene, heading, rows);
 }
 
 static void
@@ -64,6 +65,7 @@ paint_band(TlStripPainter *painter, const TlBand *band, TlRows visible)
   TlRows rows = tl_scene_band_rows(scene, band);
   const TlStrip *last = tl_band_strip(band, band->n_shown_strips - 1);
 
+  tl_strip_painter_begin_band(painter, band);
   fill_blank(painter, rows.top, rows.top + tl_band_strip(band, 0)->y);
   for (guint i = tl_band_strip_index_at(band, visible.top - rows.top); i < band->n_shown_strips;
        i++) {
@@ -78,7 +80,6 @@ paint_band(TlStripPainter *painter, const TlBand *band, TlRows visible)
   rows = (TlRows){MAX(rows.top, -scene->height), MIN(rows.bottom, 2 * scene->height)};
   tl_paint_name(painter->canvas, scene, band, rows, visible.top);
   tl_canvas_fill(painter->canvas, 0, rows.bottom - 1, scene->width, 1, painter->palette->grid);
-  tl_paint_range_on_band(painter->canvas, scene, band, rows);
 }
 
 static void

@@ -1,0 +1,4 @@
+model_tests += {
+  'build-rows': files('test-rows.c'),
+  'build-slices': files('test-slices.c'),
+}
