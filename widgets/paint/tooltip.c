@@ -54,21 +54,22 @@ describe_context(const TlTrace *trace, TlItem item)
   }
 }
 
-static void
-draw_bubble(TlCanvas *canvas, const TlScene *scene, double x, double y, const char *title,
-            const char *detail)
+void
+tl_paint_bubble(TlCanvas *canvas, const TlStyle *style, double x, double y, const char *title,
+                const char *detail)
 {
-  const TlStyle *style = scene->style;
+  int right = canvas->width / canvas->scale;
+  int bottom = canvas->height / canvas->scale;
   cairo_t *cr = canvas->cr;
   double line = tl_style_size(style, LINE_HEIGHT);
   double text_width = fmax(tl_font_measure(style->bold, title),
                            detail ? tl_font_measure(style->regular, detail) : 0);
-  double width = ceil(fmin(text_width + 2 * PADDING, MIN(MAX_WIDTH, scene->width)));
+  double width = ceil(fmin(text_width + 2 * PADDING, MIN(MAX_WIDTH, right)));
   double height = (detail ? 2 : 1) * line + PADDING;
 
-  x = floor(fmin(x + DISTANCE, scene->width - width));
-  y = floor(y + DISTANCE + height < scene->height ? y + DISTANCE : y - DISTANCE - height);
-  tl_canvas_clip(canvas, 0, scene->height);
+  x = floor(fmin(x + DISTANCE, right - width));
+  y = floor(y + DISTANCE + height < bottom ? y + DISTANCE : y - DISTANCE - height);
+  tl_canvas_clip(canvas, 0, bottom);
   for (int corner = 0; corner < 4; corner++)
     cairo_arc(cr, corner == 0 || corner == 3 ? x + width - RADIUS : x + RADIUS,
               corner < 2 ? y + height - RADIUS : y + RADIUS, RADIUS, corner * G_PI_2,
@@ -95,11 +96,11 @@ tl_paint_tooltip(TlCanvas *canvas, const TlScene *scene, double x, double y)
     g_autofree char *context = describe_context(trace, scene->hovered);
     g_autofree char *detail = g_strjoin(" · ", extent, context, NULL);
 
-    draw_bubble(canvas, scene, x, y, title, detail);
+    tl_paint_bubble(canvas, scene->style, x, y, title, detail);
   } else if (scene->hovered_band) {
     g_autofree char *title = tl_band_full_title(scene->hovered_band);
 
     if (tl_font_measure(scene->style->regular, title) > tl_scene_lanes_left(scene) - NAME_MARGINS)
-      draw_bubble(canvas, scene, x, y, title, NULL);
+      tl_paint_bubble(canvas, scene->style, x, y, title, NULL);
   }
 }
