@@ -6,6 +6,7 @@ project('tracelane', 'c',
 )
 
 app_id = 'io.github.tracelane.Tracelane'
+schema_dir = get_option('datadir') / 'glib-2.0' / 'schemas'
 cc = meson.get_compiler('c')
 fs = import('fs')
 i18n = import('i18n')
@@ -14,6 +15,7 @@ config = configuration_data()
 config.set_quoted('TL_APP_ID', app_id)
 config.set_quoted('TL_VERSION', meson.project_version())
 config.set_quoted('TL_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('TL_SCHEMA_DIR', get_option('prefix') / schema_dir)
 configure_file(output: 'config.h', configuration: config)
 
 # The oldest versions that are supported are also the newest API that may be used.

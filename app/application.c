@@ -7,6 +7,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 
+#define WEBSITE "https://github.com/tracelane/tracelane"
+
 struct _TlApplication {
   AdwApplication parent_instance;
 };
@@ -76,11 +78,20 @@ tl_application_command_line(GApplication *application, GApplicationCommandLine *
 static void
 show_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  adw_show_about_window(gtk_application_get_active_window(application), "application-name",
-                        "Tracelane", "application-icon", TL_APP_ID, "version", TL_VERSION,
-                        "developer-name", _("The Tracelane authors"), "comments",
-                        _("See what each CPU and thread did"), "license-type", GTK_LICENSE_MIT_X11,
-                        NULL);
+  AdwAboutWindow *about = ADW_ABOUT_WINDOW(adw_about_window_new());
+
+  adw_about_window_set_application_name(about, "Tracelane");
+  adw_about_window_set_application_icon(about, TL_APP_ID);
+  adw_about_window_set_version(about, TL_VERSION);
+  adw_about_window_set_developer_name(about, _("The Tracelane authors"));
+  adw_about_window_set_comments(about, _("See what each CPU and thread did"));
+  adw_about_window_set_website(about, WEBSITE);
+  adw_about_window_set_issue_url(about, WEBSITE "/issues");
+  adw_about_window_set_license_type(about, GTK_LICENSE_MIT_X11);
+  /* Translators: your names, one a line. They are shown in the About window. */
+  adw_about_window_set_translator_credits(about, _("translator-credits"));
+  gtk_window_set_transient_for(GTK_WINDOW(about), gtk_application_get_active_window(application));
+  gtk_window_present(GTK_WINDOW(about));
 }
 
 static void
@@ -137,6 +148,8 @@ tl_application_init(TlApplication *self)
   };
 
   g_application_add_main_option_entries(G_APPLICATION(self), options);
+  g_application_set_option_context_summary(G_APPLICATION(self),
+                                           _("See what each CPU and thread did"));
 }
 
 GApplication *

@@ -1,6 +1,6 @@
 subdir('cli')
 
-cli = executable('tracelane-cli', cli_sources,
+cli = executable('tracelane-cli', cli_sources, 'places.c',
   dependencies: paint_dep,
   install: true,
 )
@@ -16,9 +16,11 @@ app_dep = declare_dependency(
     'drop.c',
     'opening.c',
     'panels.c',
+    'places.c',
     'problems.c',
     'recent.c',
     'search.c',
+    'settings.c',
     'tab.c',
     'trace-view.c',
     'window.c',

@@ -2,6 +2,7 @@
 
 #include "application.h"
 #include "base/units.h"
+#include "settings.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -43,6 +44,8 @@ struct _TlPanels {
   TlPanel last_shown;
   /* The height that the drawer opens to, or 0 for the default. */
   int height;
+  /* What to open as soon as the room is known. */
+  TlPanel remembered;
 };
 
 G_DEFINE_FINAL_TYPE(TlPanels, tl_panels, ADW_TYPE_BIN)
@@ -121,6 +124,7 @@ void
 tl_panels_copy_choices(TlPanels *self, TlPanels *other)
 {
   self->height = other->height;
+  self->remembered = TL_PANEL_NONE;
   if (other->shown != TL_PANEL_NONE &&
       gtk_widget_get_visible(GTK_WIDGET(self->buttons[other->shown]))) {
     set_shown(self, other->shown);
@@ -131,6 +135,41 @@ tl_panels_copy_choices(TlPanels *self, TlPanels *other)
 void
 tl_panels_copy_selection(TlPanels *self)
 {
+}
+
+static gboolean
+open_remembered(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  TlPanels *self = TL_PANELS(widget);
+
+  if (gtk_widget_get_height(widget) == 0)
+    return G_SOURCE_CONTINUE;
+  if (self->shown == TL_PANEL_NONE && self->remembered != TL_PANEL_NONE &&
+      gtk_widget_get_visible(GTK_WIDGET(self->buttons[self->remembered])))
+    tl_panels_show(self, self->remembered);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+remember_layout(TlPanels *self)
+{
+  int height = self->shown == TL_PANEL_NONE
+                   ? self->height
+                   : gtk_widget_get_height(gtk_paned_get_end_child(self->paned));
+
+  if (can_close(self) && gtk_widget_get_height(GTK_WIDGET(self)) > 0)
+    tl_settings_set_drawer((TlDrawerLayout){self->shown, height});
+}
+
+static void
+restore_layout(TlPanels *self)
+{
+  TlDrawerLayout layout = tl_settings_get_drawer();
+
+  self->height = layout.height;
+  self->remembered = layout.shown;
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), open_remembered, NULL, NULL);
+  g_signal_connect(self, "unmap", G_CALLBACK(remember_layout), NULL);
 }
 
 static void
@@ -254,5 +293,6 @@ tl_panels_new(TlViewState *state, GtkWidget *above)
   g_signal_connect_object(state, "scope-changed", G_CALLBACK(on_scope_changed), self,
                           G_CONNECT_SWAPPED);
   on_scope_changed(self);
+  restore_layout(self);
   return self;
 }

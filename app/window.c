@@ -5,6 +5,7 @@
 #include "opening.h"
 #include "problems.h"
 #include "recent.h"
+#include "settings.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -314,6 +315,7 @@ tl_window_init(TlWindow *self)
 
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
   gtk_widget_init_template(GTK_WIDGET(self));
+  tl_settings_remember_size(GTK_WINDOW(self));
   tl_accept_drops(self, self->drop_area, self->drop_hint);
   update(self);
 }

@@ -32,6 +32,7 @@ foreach folder : [
   'cli',
   'paint',
   'window',
+  'desktop',
   'bench',
 ]
   if fs.exists(folder / 'meson.build')

@@ -1,8 +1,8 @@
 #include "command.h"
 #include "config.h"
+#include "places.h"
 
 #include <glib/gi18n-lib.h>
-#include <locale.h>
 #include <stdio.h>
 
 #define EXIT_USAGE 2
@@ -51,10 +51,7 @@ main(int argc, char **argv)
 {
   g_autoptr(GError) error = NULL;
 
-  setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, TL_LOCALE_DIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  textdomain(GETTEXT_PACKAGE);
+  tl_use_language_of_user();
   g_set_prgname("tracelane-cli");
 
   if (run(argv + MIN(argc, 1), &error))

@@ -1,0 +1,24 @@
+if not get_option('window')
+  subdir_done()
+endif
+
+# Whether each needs a screen.
+desktop_tests = {
+  'completion': false,
+  'files': false,
+  'manners': true,
+}
+foreach name, needs_screen : desktop_tests
+  script = files('test_' + name + '.py')
+  test('desktop-' + name, find_program(needs_screen ? 'session' : 'env'),
+    args: script,
+    env: {
+      'LC_ALL': 'C.UTF-8',
+      'PYTHONDONTWRITEBYTECODE': '1',
+      'TRACELANE_BUILD': meson.project_build_root(),
+    },
+    protocol: 'tap',
+    suite: 'desktop',
+    timeout: 300,
+  )
+endforeach
