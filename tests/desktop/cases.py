@@ -15,7 +15,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TRACELANE_BUILD", SOURCE / "build")).resolve()
 APP = BUILD / "app" / "tracelane"
 CLI = BUILD / "app" / "tracelane-cli"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 
 # One thread, on which "parse" takes 2.5 ms inside "compile", and a counter.
 SMALL_TRACE = """{"traceEvents": [
