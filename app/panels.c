@@ -2,7 +2,9 @@
 
 #include "application.h"
 #include "base/units.h"
+#include "flame/panel.h"
 #include "settings.h"
+#include "statistics/panel.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -17,9 +19,9 @@ typedef struct {
 static const PanelKind kinds[TL_N_PANELS] = {
     [TL_PANEL_SELECTION] = {N_("Selection"), NULL},
 
-    [TL_PANEL_FLAME_GRAPH] = {N_("Flame Graph"), NULL},
+    [TL_PANEL_FLAME_GRAPH] = {N_("Flame Graph"), tl_flame_panel_new},
 
-    [TL_PANEL_STATISTICS] = {N_("Statistics"), NULL},
+    [TL_PANEL_STATISTICS] = {N_("Statistics"), tl_statistics_panel_new},
 
     [TL_PANEL_EVENTS] = {N_("Events"), NULL},
 

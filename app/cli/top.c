@@ -38,9 +38,13 @@ add_slices(TlResult *result, const TlScope *scope)
 static TlValue
 weight_value(double weight)
 {
-  bool whole = weight == floor(weight) && fabs(weight) < (double)G_MAXINT64;
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  return whole ? tl_value_integer((gint64)weight) : tl_value_real(weight);
+  if (weight == floor(weight) && fabs(weight) < (double)G_MAXINT64)
+    return tl_value_integer((gint64)weight);
+  /* The last digits of a sum of fractions are only its rounding errors. */
+  return tl_value_real(
+      g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.12g", weight), NULL));
 }
 
 static void

@@ -131,9 +131,11 @@ match_slices(const Scan *scan, const TlLane *lane, guint32 first, guint32 end, T
   guint64 found = 0;
 
   for (guint32 row = first; row < end; row++) {
-    bool named = scan->strings[tl_cells_get(names, row)] |
-                 scan->strings[tl_cells_get(categories, row)] |
-                 scan->stacks[tl_cells_get(stacks, row)];
+    /* Adding them up takes no branch, and which rows match cannot be predicted. */
+    bool named = scan->strings[tl_cells_get(names, row)] +
+                     scan->strings[tl_cells_get(categories, row)] +
+                     scan->stacks[tl_cells_get(stacks, row)] >
+                 0;
     gint64 unread = named ? 0 : tl_cells_get(args, row);
     found |= (guint64)(named | args_match(scan, unread, memo)) << (row - first);
   }
@@ -348,17 +350,17 @@ static TlItem
 nearest(const TlSearch *search, TlItem item, gint64 ts, bool forward)
 {
   TlItem best = {0};
+  const TlLane *source = NULL;
 
   for (const Matches *lane = search->lanes; lane < search->lanes + search->n_lanes; lane++) {
-    guint32 index = count_before(lane, item, ts, forward) - !forward;
-    if (index >= lane->rows.n_rows)
-      continue;
+    TlItem match = {&lane->rows, count_before(lane, item, ts, forward) - !forward};
 
-    TlItem candidate = {lane->source, tl_lane_get(&lane->rows, MATCH_ROW, index)};
-    if (!best.lane || comes_before(candidate, best) == forward)
-      best = candidate;
+    if (match.row < lane->rows.n_rows && (!best.lane || comes_before(match, best) == forward)) {
+      best = match;
+      source = lane->source;
+    }
   }
-  return best;
+  return (TlItem){source, best.lane ? tl_item_get(best, MATCH_ROW) : 0};
 }
 
 TlItem

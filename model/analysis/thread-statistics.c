@@ -1,6 +1,11 @@
 #include "analysis/thread-statistics.h"
 
 #include "base/parallel.h"
+#include "store/links.h"
+#include "store/zoom.h"
+
+/* What ran during a wait is looked for in this many parts of it, however many rows it spans. */
+#define PARTS_OF_A_WAIT 64
 
 typedef struct {
   const TlScope *scope;
@@ -54,14 +59,18 @@ add_run(const Work *work, TlThreadStatistic *row, TlItem run, gint64 *longest)
   }
 }
 
+static gint32
+cpu_after(TlItem wait)
+{
+  return is_running(wait.lane, wait.row + 1) ? tl_lane_get(wait.lane, TL_STATE_CPU, wait.row + 1)
+                                             : TL_NO_CPU;
+}
+
 static void
 add_wait(const Work *work, TlThreadStatistic *row, TlItem wait, bool preempted)
 {
-  const TlLane *lane = wait.lane;
-  gint32 cpu =
-      is_running(lane, wait.row + 1) ? tl_lane_get(lane, TL_STATE_CPU, wait.row + 1) : TL_NO_CPU;
-
-  if (tl_item_get(wait, TL_COLUMN_OPEN) || !tl_scope_has_work(work->scope, row->utid, cpu))
+  if (tl_item_get(wait, TL_COLUMN_OPEN) ||
+      !tl_scope_has_work(work->scope, row->utid, cpu_after(wait)))
     return;
 
   gint64 dur = clipped(work->scope, wait);
@@ -70,10 +79,34 @@ add_wait(const Work *work, TlThreadStatistic *row, TlItem wait, bool preempted)
     row->longest_wait = dur;
     row->longest_wait_item = wait;
   }
-  if (!preempted && !is_running(lane, wait.row - 1)) {
+  if (!preempted && !is_running(wait.lane, wait.row - 1)) {
     row->n_wakeups++;
     add_time(&row->wakeup_time, dur);
   }
+}
+
+static TlItem
+find_ran_instead(const TlTrace *trace, TlItem wait)
+{
+  gint64 from = tl_item_start(wait);
+  gint64 to = tl_item_end(wait);
+  const TlLane *lane = tl_trace_running_at(trace, cpu_after(wait), to).lane;
+  g_auto(TlBuffer) parts = {0};
+  gsize n_parts =
+      lane ? tl_zoom_summarise(lane, from, to, (to - from) / PARTS_OF_A_WAIT, &parts) : 0;
+  TlItem best = {0};
+  gint64 most = 0;
+
+  for (gsize i = 0; i < n_parts; i++) {
+    TlItem run = {lane, tl_buffer_items(&parts, TlSummary)[i].row};
+    gint64 shared = MIN(tl_item_end(run), to) - MAX(tl_item_start(run), from);
+
+    if (shared > most) {
+      most = shared;
+      best = run;
+    }
+  }
+  return best;
 }
 
 static void
@@ -98,6 +131,8 @@ tally_lane(gsize index, gpointer data)
     else if (state == work->runnable || state == work->preempted)
       add_wait(work, &row, item, state == work->preempted);
   }
+  if (row.longest_wait_item.lane)
+    row.ran_instead = find_ran_instead(scope->trace, row.longest_wait_item);
   work->rows[index] = row;
 }
 

@@ -18,6 +18,8 @@ typedef struct {
   gint64 wait_time;
   gint64 longest_wait;
   TlItem longest_wait_item;
+  /* The scheduler row that took most of that wait, on the CPU that the thread then got. */
+  TlItem ran_instead;
 
   /* Only the waits after a wakeup. */
   guint32 n_wakeups;

@@ -7,3 +7,10 @@ test('analysis-flame',
   env: test_environment,
   protocol: 'tap',
 )
+
+test('top',
+  executable('test-top', 'test-top.c', dependencies: test_dep),
+  env: {'LC_ALL': 'C.UTF-8', 'TRACELANE_CLI': cli.full_path()},
+  depends: cli,
+  protocol: 'tap',
+)

@@ -248,6 +248,29 @@ test_threads_as_sql(void)
 }
 
 static void
+test_ran_instead(void)
+{
+  TlBuilder *builder = made_up_builder();
+  TlUtid waiter = tl_builder_thread(builder, 1);
+  TlUtid hog = tl_builder_thread(builder, 2);
+  TlUtid other = tl_builder_thread(builder, 3);
+
+  tl_builder_add_state(builder, waiter, 900, 500, tl_builder_text(builder, "R"), TL_NO_CPU, 0);
+  tl_builder_add_state(builder, waiter, 1400, 10, tl_builder_text(builder, "Running"), 1, 0);
+  tl_builder_add_sched(builder, 0, 0, 2000, other, 0, 0);
+  tl_builder_add_sched(builder, 1, 0, 1000, other, 0, 0);
+  tl_builder_add_sched(builder, 1, 1000, 300, hog, 0, 0);
+  tl_builder_add_sched(builder, 1, 1300, 100, other, 0, 0);
+  tl_builder_add_sched(builder, 1, 1400, 10, waiter, 0, 0);
+
+  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlScope) scope = tl_scope_new_whole(trace);
+  g_autoptr(GArray) rows = tl_thread_statistics(scope, NULL);
+  g_assert_cmpint(
+      tl_item_get(g_array_index(rows, TlThreadStatistic, 0).ran_instead, TL_COLUMN_LABEL), ==, hog);
+}
+
+static void
 test_cancelled(void)
 {
   g_autoptr(TlTrace) trace = made_up_trace();
@@ -269,6 +292,7 @@ main(int argc, char **argv)
   g_test_add_func("/statistics/huge-sums", test_huge_sums);
   g_test_add_func("/statistics/threads", test_threads);
   g_test_add_func("/statistics/threads-as-sql", test_threads_as_sql);
+  g_test_add_func("/statistics/ran-instead", test_ran_instead);
   g_test_add_func("/statistics/cancelled", test_cancelled);
   return g_test_run();
 }

@@ -1,0 +1,8 @@
+widget_sources += files(
+  'analysis-panel.c',
+  'commands.c',
+  'input.c',
+  'panel.c',
+  'source-chooser.c',
+  'view.c',
+)

@@ -1,0 +1,5 @@
+widget_sources += files(
+  'histogram-view.c',
+  'panel.c',
+  'tables.c',
+)
