@@ -14,6 +14,8 @@ typedef struct {
   TlMapEntry *entries;
   gsize capacity;
   gsize count;
+  /* The count at which it grows. */
+  gsize limit;
 } TlMap;
 
 void tl_map_grow(TlMap *map);
@@ -49,7 +51,7 @@ tl_map_get(const TlMap *map, guint64 key)
 static inline guint32 *
 tl_map_slot(TlMap *map, guint64 key)
 {
-  if (G_UNLIKELY(!map->entries || map->count * 4 >= map->capacity * 3))
+  if (G_UNLIKELY(!map->entries || map->count >= map->limit))
     tl_map_grow(map);
 
   TlMapEntry *entry = tl_map_probe(map, key);

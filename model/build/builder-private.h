@@ -7,12 +7,18 @@
 
 /* A track as importers know it. Finishing turns it into drafts. */
 typedef struct {
+  /* Slices and samples wait here to be put in order. Other rows are already in their final form. */
+  TlTable staged;
+
+  /* Of those other rows. One that never ends waits until the trace's end is known. */
+  gint64 last_ts;
+  bool unordered;
+  TlBuffer open_rows;
+
   TlKind kind;
   TlOwner owner;
   TlStringId name;
-  /* Slices and samples wait here to be put in order. */
-  TlTable staged;
-  /* TlDraft pointers. Rows of other kinds go straight into the first. */
+  /* TlDraft pointers. */
   GPtrArray *drafts;
 
   /* Of slices: a TlSortKey for each of their flow events, and a writer for merged arguments. */
@@ -23,11 +29,6 @@ typedef struct {
   bool triggered;
   guint source;
   gint64 period;
-
-  /* Of other kinds. A row that never ends waits until the trace's end is known. */
-  gint64 last_ts;
-  bool unordered;
-  TlBuffer open_rows;
 } TlStagedTrack;
 
 typedef struct {

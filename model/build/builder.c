@@ -183,6 +183,8 @@ tl_builder_new_track(TlBuilder *builder, TlKind kind, TlOwner owner, TlStringId 
 
   if (kind == TL_KIND_SLICE)
     tl_table_init(&track->staged, builder->staging, TL_N_STAGED_COLUMNS);
+  else
+    tl_table_init(&track->staged, builder->trace->arena, tl_kind_n_columns(kind));
   track->source = builder->scope.index;
   g_ptr_array_add(builder->tracks, track);
   return builder->tracks->len - 1;

@@ -12,7 +12,6 @@ typedef struct {
 TlDraft *tl_draft_new(const TlTrack *track, TlArena *arena);
 void tl_draft_free(TlDraft *draft);
 
-/* Only for tl_draft_append(). */
 void tl_draft_add_lane(TlDraft *draft);
 
 static inline TlLane *

@@ -11,16 +11,16 @@ append(TlBuilder *builder, TlTrackId id, gint64 ts, gint64 dur, gint64 label)
 
   if (!tl_builder_accept_time(builder, &ts, dur))
     return NULL;
-  if (G_UNLIKELY(track->drafts->len == 0))
-    tl_staged_track_add_draft(track, track->kind, builder->trace->arena);
   track->unordered |= ts < track->last_ts || track->open_rows.size > 0;
   track->last_ts = ts;
-  if (dur >= 0)
-    return tl_draft_append(track->drafts->pdata[0], 0, ts, dur, label, false);
 
-  gint64 *row = tl_buffer_extend(&track->open_rows, tl_kind_n_columns(track->kind) * sizeof *row);
+  gint64 *row = dur >= 0
+                    ? tl_table_append(&track->staged)
+                    : tl_buffer_extend(&track->open_rows, track->staged.n_columns * sizeof *row);
   row[TL_COLUMN_TS] = ts;
+  row[TL_COLUMN_DUR] = dur;
   row[TL_COLUMN_LABEL] = label;
+  row[TL_COLUMN_OPEN] = dur < 0;
   return row;
 }
 
@@ -91,17 +91,13 @@ tl_builder_add_marked_event(TlBuilder *builder, gint64 ts, TlStringId name, gint
 }
 
 static void
-append_open_rows(TlDraft *draft, const TlBuffer *rows, gint64 trace_end)
+append_open_rows(TlTable *table, const TlBuffer *rows, gint64 trace_end)
 {
-  guint n_columns = tl_kind_n_columns(draft->track.kind);
+  for (gsize at = 0; at < tl_buffer_count(rows, gint64); at += table->n_columns) {
+    gint64 *row = tl_table_append(table);
 
-  for (gsize at = 0; at < tl_buffer_count(rows, gint64); at += n_columns) {
-    const gint64 *open = tl_buffer_items(rows, gint64) + at;
-    gint64 ts = open[TL_COLUMN_TS];
-    gint64 *row = tl_draft_append(draft, 0, ts, trace_end - ts, open[TL_COLUMN_LABEL], true);
-
-    for (guint column = TL_N_SHARED_COLUMNS; column < n_columns; column++)
-      row[column] = open[column];
+    memcpy(row, tl_buffer_items(rows, gint64) + at, table->n_columns * sizeof *row);
+    row[TL_COLUMN_DUR] = trace_end - row[TL_COLUMN_TS];
   }
 }
 
@@ -128,13 +124,14 @@ sort_by_time(TlTable *table)
 void
 tl_finish_series(TlBuilder *builder, TlStagedTrack *track)
 {
-  if (track->drafts->len == 0)
+  append_open_rows(&track->staged, &track->open_rows, builder->trace->end);
+  if (track->staged.n_rows == 0)
     return;
-
-  TlDraft *draft = track->drafts->pdata[0];
-  draft->track.name = track->name;
-  draft->track.owner = track->owner;
-  append_open_rows(draft, &track->open_rows, builder->trace->end);
   if (track->unordered)
-    sort_by_time(&tl_draft_lane(draft, 0)->table);
+    sort_by_time(&track->staged);
+
+  TlDraft *draft = tl_staged_track_add_draft(track, track->kind, builder->trace->arena);
+  tl_draft_add_lane(draft);
+  tl_draft_lane(draft, 0)->table = track->staged;
+  track->staged = (TlTable){0};
 }

@@ -1,112 +1,130 @@
 #include "sql/args-table.h"
 
 #include "base/error.h"
-#include "base/map.h"
+#include "base/parallel.h"
 
 #include <glib/gi18n-lib.h>
 
-/* Sets that were written one after another have ids close together, so those that were already
- * visited are bits in pages of ids. */
+/* Sets that were written one after another have ids close together, so the ones that rows refer to
+ * are bits in pages of ids. Going through a page then reads the store in order. */
 #define PAGE_IDS 4096
 
 typedef struct {
+  TlArgsId first;
+  guint64 n_rows;
   guint64 words[PAGE_IDS / 64];
 } Page;
 
 typedef struct {
-  const TlTrace *trace;
-  GCancellable *cancellable;
-  /* Optional. */
-  TlBuffer *sets;
-  guint64 n_rows;
-
+  const TlArgs *args;
   TlMap page_numbers;
   TlBuffer pages;
-  TlMap sizes_by_shape;
-  TlBuffer args;
 } Census;
 
-static bool
-is_first_visit(Census *census, TlArgsId id)
+static void
+clear_census(Census *census)
+{
+  tl_map_clear(&census->page_numbers);
+  tl_buffer_clear(&census->pages);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Census, clear_census)
+
+static inline void
+mark_set(Census *census, TlArgsId id)
 {
   guint32 *number = tl_map_slot(&census->page_numbers, id / PAGE_IDS);
 
-  if (!*number) {
-    *tl_buffer_push(&census->pages, Page) = (Page){0};
+  if (G_UNLIKELY(!*number)) {
+    *tl_buffer_push(&census->pages, Page) = (Page){id - id % PAGE_IDS};
     *number = tl_buffer_count(&census->pages, Page);
   }
-
-  guint64 *word = &tl_buffer_items(&census->pages, Page)[*number - 1].words[id % PAGE_IDS / 64];
-  guint64 bit = (guint64)1 << id % 64;
-  bool first = !(*word & bit);
-
-  *word |= bit;
-  return first;
-}
-
-static guint32
-size_of_set(Census *census, TlArgsId id)
-{
-  gconstpointer shape = tl_args_shape(census->trace->args, id);
-  guint32 *size = tl_map_slot(&census->sizes_by_shape, (guintptr)shape);
-
-  if (!shape || !*size)
-    *size = tl_args_read(census->trace->args, id, &census->args);
-  return *size;
+  tl_buffer_items(&census->pages, Page)[*number - 1].words[id % PAGE_IDS / 64] |= (guint64)1
+                                                                                  << id % 64;
 }
 
 static void
-visit_column(Census *census, const TlTable *table, guint column)
+mark_column(Census *census, const TlTable *table, guint column, GCancellable *cancellable)
 {
-  TlCells cells = {0};
+  for (guint32 row = 0; row < table->n_rows && !g_cancellable_is_cancelled(cancellable);) {
+    TlCells cells = tl_table_cells(table, column, row);
+    guint32 end = row + MIN(TL_BLOCK_ROWS, table->n_rows - row);
 
-  for (guint32 row = 0; row < table->n_rows; row++) {
-    if (row % TL_BLOCK_ROWS == 0) {
-      if (g_cancellable_is_cancelled(census->cancellable))
-        return;
-      cells = tl_table_cells(table, column, row);
+    for (; row < end && (cells.bits || cells.least); row++) {
+      TlArgsId id = tl_cells_get(cells, row);
+      if (id)
+        mark_set(census, id);
     }
-
-    TlArgsId id = tl_cells_get(cells, row);
-    if (!id || !is_first_visit(census, id))
-      continue;
-
-    guint64 begin = census->n_rows;
-    census->n_rows += size_of_set(census, id);
-    if (census->sets)
-      *tl_buffer_push(census->sets, TlSqlArgSet) = (TlSqlArgSet){id, begin, census->n_rows};
+    row = end;
   }
 }
 
-static guint64
-take_census(const TlTrace *trace, TlBuffer *sets, GCancellable *cancellable)
+static Census
+take_census(const TlTrace *trace, GCancellable *cancellable)
 {
-  Census census = {trace, cancellable, sets};
+  Census census = {trace->args};
   const TlLanes *slices = &trace->kinds[TL_KIND_SLICE];
 
   for (guint32 i = 0; i < slices->n_lanes; i++)
-    visit_column(&census, &slices->lanes[i].table, TL_SLICE_ARGS);
-  visit_column(&census, &trace->events, TL_EVENT_ARGS);
-  visit_column(&census, &trace->samples, TL_SAMPLE_ARGS);
+    mark_column(&census, &slices->lanes[i].table, TL_SLICE_ARGS, cancellable);
+  mark_column(&census, &trace->events, TL_EVENT_ARGS, cancellable);
+  mark_column(&census, &trace->samples, TL_SAMPLE_ARGS, cancellable);
+  return census;
+}
 
-  tl_map_clear(&census.page_numbers);
-  tl_buffer_clear(&census.pages);
-  tl_map_clear(&census.sizes_by_shape);
-  tl_buffer_clear(&census.args);
-  return census.n_rows;
+/* Returns @n_rows plus the page's rows, and appends its sets to @sets unless that is NULL. */
+static guint64
+read_page(const Census *census, const Page *page, guint64 n_rows, TlBuffer *sets)
+{
+  g_auto(TlMap) memo = {0};
+
+  for (guint i = 0; i < G_N_ELEMENTS(page->words); i++) {
+    for (guint64 word = page->words[i]; word; word &= word - 1) {
+      TlArgsId id = page->first + i * 64 + __builtin_ctzll(word);
+      guint64 begin = n_rows;
+
+      n_rows += tl_args_count(census->args, id, &memo);
+      if (sets)
+        *tl_buffer_push(sets, TlSqlArgSet) = (TlSqlArgSet){id, begin, n_rows};
+    }
+  }
+  return n_rows;
+}
+
+static void
+count_page(gsize index, gpointer data)
+{
+  const Census *census = data;
+  Page *page = &tl_buffer_items(&census->pages, Page)[index];
+
+  page->n_rows = read_page(census, page, 0, NULL);
 }
 
 guint64
 tl_sql_count_args(const TlTrace *trace)
 {
-  return take_census(trace, NULL, NULL);
+  g_auto(Census) census = take_census(trace, NULL);
+  gsize n_pages = tl_buffer_count(&census.pages, Page);
+  guint64 n_rows = 0;
+
+  tl_parallel_for(n_pages, count_page, &census);
+  for (gsize i = 0; i < n_pages; i++)
+    n_rows += tl_buffer_items(&census.pages, Page)[i].n_rows;
+  return n_rows;
 }
 
 bool
 tl_sql_list_arg_sets(const TlTrace *trace, TlBuffer *sets, GCancellable *cancellable,
                      GError **error)
 {
-  if (take_census(trace, sets, cancellable) >= G_MAXUINT32)
+  g_auto(Census) census = take_census(trace, cancellable);
+  guint64 n_rows = 0;
+
+  for (gsize i = 0;
+       i < tl_buffer_count(&census.pages, Page) && !g_cancellable_is_cancelled(cancellable); i++)
+    n_rows = read_page(&census, &tl_buffer_items(&census.pages, Page)[i], n_rows, sets);
+
+  if (n_rows >= G_MAXUINT32)
     g_set_error_literal(error, TL_ERROR, TL_ERROR_LIMIT,
                         _("args has too many rows to scan; pick them by arg_set_id"));
   else if (!g_cancellable_set_error_if_cancelled(cancellable, error))

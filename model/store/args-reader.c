@@ -117,6 +117,30 @@ tl_args_read(const TlArgs *args, TlArgsId id, TlBuffer *out)
   return tl_buffer_count(out, TlArg);
 }
 
+/* Equal for sets whose shapes are, or whose halves' shapes are. */
+static guint64
+shape_key(const TlArgs *args, TlArgsId id)
+{
+  Set set = find_set(args, id);
+  if (set.shape != SHAPE_MERGED)
+    return (guintptr)(set.chunk + set.shape);
+
+  guint64 earlier = shape_key(args, read_varint(&set.values));
+  return tl_hash_mix(earlier, shape_key(args, read_varint(&set.values)));
+}
+
+guint32
+tl_args_count(const TlArgs *args, TlArgsId id, TlMap *memo)
+{
+  guint32 *count = tl_map_slot(memo, shape_key(args, id));
+
+  if (!*count) {
+    g_auto(TlBuffer) items = {0};
+    *count = tl_args_read(args, id, &items);
+  }
+  return *count;
+}
+
 bool
 tl_args_exists(const TlArgs *args, TlArgsId id)
 {

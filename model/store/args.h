@@ -4,6 +4,7 @@
  * varints. Shapes and repeated strings are written once and referred to afterwards. */
 #pragma once
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "store/ids.h"
 
@@ -86,6 +87,8 @@ TlArgsId tl_args_merge(TlArgsWriter *writer, TlArgsId earlier, TlArgsId later);
 /* Replaces the content of @out with the set's TlArg items, and returns how many there are. @id
  * must be 0 or have come from a writer. */
 gsize tl_args_read(const TlArgs *args, TlArgsId id, TlBuffer *out);
+/* The number of items in a set. @memo, which starts empty, spares reading sets of known shapes. */
+guint32 tl_args_count(const TlArgs *args, TlArgsId id, TlMap *memo);
 /* Whether @id, which can be any number, names a set. */
 bool tl_args_exists(const TlArgs *args, TlArgsId id);
 

@@ -18,38 +18,76 @@ tl_table_clear(TlTable *table)
   table->n_rows = 0;
 }
 
-static TlPackedColumn
-measure(const gint64 *cells, guint stride, guint n_rows)
+/* Packing is a fifth of the time of loading, so it is compiled for wider vectors too, and the
+ * processor's own is picked when the program starts. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define FOR_EACH_VECTOR_WIDTH
+#endif
+
+#define VECTOR_CELLS 4
+
+G_STATIC_ASSERT(TL_MAX_COLUMNS % VECTOR_CELLS == 0);
+
+typedef gint64 Vector __attribute__((vector_size(VECTOR_CELLS * sizeof(gint64))));
+
+/* Measures neighbouring columns together, reading up to a vector past the last cell. */
+FOR_EACH_VECTOR_WIDTH
+static void
+measure(const gint64 *cells, guint n_columns, guint n_rows, TlPackedColumn *columns)
 {
-  gint64 least = cells[0];
-  gint64 greatest = cells[0];
+  for (guint first = 0; first < n_columns; first += VECTOR_CELLS) {
+    Vector least;
+    memcpy(&least, cells + first, sizeof least);
+    Vector greatest = least;
 
-  for (guint row = 1; row < n_rows; row++) {
-    least = MIN(least, cells[row * stride]);
-    greatest = MAX(greatest, cells[row * stride]);
+    for (guint row = 1; row < n_rows; row++) {
+      Vector next;
+      memcpy(&next, cells + row * n_columns + first, sizeof next);
+      least ^= (least ^ next) & (next < least);
+      greatest ^= (greatest ^ next) & (next > greatest);
+    }
+    for (guint i = 0; i < VECTOR_CELLS; i++) {
+      guint64 range = (guint64)greatest[i] - (guint64)least[i];
+      guint bits = range ? 64 - __builtin_clzll(range) : 0;
+      columns[first + i] = (TlPackedColumn){least[i], 0, bits > MAX_PACKED_BITS ? 64 : bits};
+    }
   }
-
-  guint64 range = (guint64)greatest - (guint64)least;
-  guint bits = range ? 64 - __builtin_clzll(range) : 0;
-  return (TlPackedColumn){.least = least, .bits = bits > MAX_PACKED_BITS ? 64 : bits};
 }
 
-static void
-pack(guint8 *out, TlPackedColumn column, const gint64 *cells, guint stride, guint n_rows)
+/* Writes @group cells at a time, which must fit in MAX_PACKED_BITS or be one of 64. */
+static inline __attribute__((always_inline)) void
+pack_groups(guint8 *out, TlPackedColumn column, const gint64 *cells, guint stride, guint n_rows,
+            guint group)
 {
   guint64 pending = 0;
   guint n_pending = 0;
 
-  for (guint row = 0; row < n_rows; row++) {
-    pending |= ((guint64)cells[row * stride] - (guint64)column.least) << n_pending;
-    n_pending += column.bits;
+  for (guint row = 0; row < n_rows; row += group) {
+    guint64 word = 0;
+    for (guint i = 0; i < group; i++)
+      word |= ((guint64)cells[(row + i) * stride] - (guint64)column.least) << i * column.bits;
+    pending |= word << n_pending;
+    n_pending += group * column.bits;
 
-    guint64 word = GUINT64_TO_LE(pending);
+    word = GUINT64_TO_LE(pending);
     memcpy(out, &word, sizeof word);
     out += n_pending / 8;
     pending = n_pending == 64 ? 0 : pending >> (n_pending & ~7U);
     n_pending %= 8;
   }
+}
+
+static void
+pack(guint8 *out, TlPackedColumn column, const gint64 *cells, guint stride, guint n_rows)
+{
+  if (n_rows % 4 == 0 && 4 * column.bits <= MAX_PACKED_BITS)
+    pack_groups(out, column, cells, stride, n_rows, 4);
+  else if (n_rows % 2 == 0 && 2 * column.bits <= MAX_PACKED_BITS)
+    pack_groups(out, column, cells, stride, n_rows, 2);
+  else
+    pack_groups(out, column, cells, stride, n_rows, 1);
 }
 
 void
@@ -58,14 +96,16 @@ tl_table_pack_tail(TlTable *table)
   if (table->tail.size == 0)
     return;
 
+  memset(tl_buffer_reserve(&table->tail, sizeof(Vector)), 0, sizeof(Vector));
+
   const gint64 *cells = tl_buffer_items(&table->tail, gint64);
   guint n_columns = table->n_columns;
   guint n_rows = tl_buffer_count(&table->tail, gint64) / n_columns;
   TlPackedColumn columns[TL_MAX_COLUMNS];
   gsize size = n_columns * sizeof *columns;
 
+  measure(cells, n_columns, n_rows, columns);
   for (guint i = 0; i < n_columns; i++) {
-    columns[i] = measure(cells + i, n_columns, n_rows);
     columns[i].offset = size;
     size += (n_rows * columns[i].bits + 7) / 8;
   }

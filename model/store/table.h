@@ -41,7 +41,11 @@ tl_table_append(TlTable *table)
 {
   if (table->n_rows++ % TL_BLOCK_ROWS == 0)
     tl_table_pack_tail(table);
-  return tl_buffer_extend(&table->tail, table->n_columns * sizeof(gint64));
+
+  gint64 *row = tl_buffer_extend(&table->tail, table->n_columns * sizeof *row);
+  /* With thousands of tables filling at once, the next row would seldom be in the cache. */
+  __builtin_prefetch(row + 2 * table->n_columns, 1);
+  return row;
 }
 
 /* One column of one block, for loops over neighbouring rows. */
@@ -60,6 +64,14 @@ tl_table_cells(const TlTable *table, guint column, guint32 row)
   guint64 mask = packed.bits == 64 ? G_MAXUINT64 : ((guint64)1 << packed.bits) - 1;
 
   return (TlCells){block + packed.offset, packed.least, mask, packed.bits};
+}
+
+/* Starts to fetch the first @size bytes of a row's block, if there is such a row. */
+static inline void
+tl_table_prefetch(const TlTable *table, guint32 row, gsize size)
+{
+  for (gsize at = 0; at < size && row < table->n_rows; at += 64)
+    __builtin_prefetch(tl_buffer_items(&table->blocks, const guint8 *)[row / TL_BLOCK_ROWS] + at);
 }
 
 /* @row is a row of the table, in the same block as the one that @cells was made for. */

@@ -2,6 +2,8 @@
 
 #define LEAF_ROWS 16
 #define FAN_OUT 4
+/* In bytes, up to the end of the columns that a summary reads. */
+#define USUAL_BLOCK_SIZE 640
 
 G_STATIC_ASSERT(TL_BLOCK_ROWS % LEAF_ROWS == 0);
 
@@ -30,6 +32,13 @@ open_leaf(const TlLane *lane, guint32 row)
                 tl_table_cells(&lane->table, TL_COLUMN_LABEL, row)};
 }
 
+static inline bool
+is_busy(const TlLane *lane, gint64 label)
+{
+  return (lane->kind != TL_KIND_STATE || label == lane->running) &
+         (lane->kind != TL_KIND_SCHED || label != TL_IDLE_UTID);
+}
+
 static inline TlSummary
 summarise_row(const TlLane *lane, const Leaf *leaf, guint32 row)
 {
@@ -43,8 +52,7 @@ summarise_row(const TlLane *lane, const Leaf *leaf, guint32 row)
     return summary;
   }
 
-  bool busy = lane->kind == TL_KIND_STATE ? label == lane->running
-                                          : lane->kind != TL_KIND_SCHED || label != TL_IDLE_UTID;
+  bool busy = is_busy(lane, label);
   summary.busy = busy ? (float)dur : 0;
   summary.rank = busy ? (float)dur : -1 / ((float)dur + 1);
   summary.row = row;
@@ -70,18 +78,56 @@ extend(const TlLane *lane, TlSummary *summary, const TlSummary *next)
 }
 
 static TlSummary
+summarise_values(const TlLane *lane, const Leaf *leaf, guint32 first, guint32 end)
+{
+  TlSummary summary = summarise_row(lane, leaf, first);
+
+  for (guint32 row = first + 1; row < end; row++) {
+    TlSummary next = summarise_row(lane, leaf, row);
+    extend(lane, &summary, &next);
+  }
+  return summary;
+}
+
+/* In integers and with no branch, since which row is busy or longest cannot be predicted. */
+static TlSummary
+summarise_spans(const TlLane *lane, const Leaf *leaf, guint32 first, guint32 end)
+{
+  guint64 best_score = 0;
+  guint64 busy = 0;
+  gint64 last = G_MININT64;
+
+  for (guint32 row = first; row < end; row++) {
+    guint64 dur = tl_cells_get(leaf->dur, row);
+    guint64 counts = is_busy(lane, tl_cells_get(leaf->label, row));
+    gint64 row_end = tl_cells_get(leaf->ts, row) + (gint64)dur;
+    /* From the top: whether it is busy, its length, and how early it is in the leaf. */
+    guint64 score = counts << 63 | MIN(dur, G_MAXINT64 / LEAF_ROWS) * LEAF_ROWS | (end - 1 - row);
+
+    best_score = MAX(best_score, score);
+    busy += dur & -counts;
+    last = MAX(last, row_end);
+  }
+
+  TlSummary summary = summarise_row(lane, leaf, end - 1 - best_score % LEAF_ROWS);
+  summary.start = tl_cells_get(leaf->ts, first);
+  summary.end = last;
+  summary.busy = (float)busy;
+  return summary;
+}
+
+static TlSummary
 summarise_leaf(const TlLane *lane, guint32 index)
 {
   guint32 first = index * LEAF_ROWS;
   guint32 end = first + MIN(LEAF_ROWS, lane->n_rows - first);
   Leaf leaf = open_leaf(lane, first);
-  TlSummary summary = summarise_row(lane, &leaf, first);
 
-  for (guint32 row = first + 1; row < end; row++) {
-    TlSummary next = summarise_row(lane, &leaf, row);
-    extend(lane, &summary, &next);
-  }
-  return summary;
+  /* Lanes that were filled together have their blocks far apart. */
+  if (first % TL_BLOCK_ROWS == 0)
+    tl_table_prefetch(&lane->table, first + 2 * TL_BLOCK_ROWS, USUAL_BLOCK_SIZE);
+  return lane->kind == TL_KIND_COUNTER ? summarise_values(lane, &leaf, first, end)
+                                       : summarise_spans(lane, &leaf, first, end);
 }
 
 static TlSummary

@@ -16,6 +16,10 @@ recognise(const char *text, gsize size)
     TlFtraceLine line;
     TlFtraceLineKind kind = tl_ftrace_line_read(first, &line);
 
+    /* perf script prints a task that has exited as ":-1 -1" or ":-1 400/-1". */
+    if (kind == TL_FTRACE_EVENT &&
+        (tl_span_has_suffix(line.task, " ") || tl_span_has_suffix(line.task, "/")))
+      kind = TL_FTRACE_UNKNOWN;
     if (kind == TL_FTRACE_EVENT || tl_span_has_prefix(first, "# tracer: "))
       return true;
     n_strays += kind == TL_FTRACE_UNKNOWN;
