@@ -111,6 +111,17 @@ test_other_text(void)
 }
 
 static void
+test_an_exited_task_is_not_taken_for_ftrace(void)
+{
+  g_autoptr(TlTrace) trace = test_load_bytes(
+      "  :-1    -1 [002]  2.500000:   1000 cpu-clock:   401050 main+0x20 (/bin/dd)\n"
+      "  :-1 40/-1 [002]  2.600000:   1000 cpu-clock:   401050 main+0x20 (/bin/dd)\n",
+      -1);
+
+  test_assert_rows(trace, TIMES_SQL, "2500000000|2|ns\n2600000000|2|ns");
+}
+
+static void
 test_cuts(void)
 {
   test_assert_cuts_are_honest(with_graphs, strlen(with_graphs), "(\n|[]d)]\\))$");
@@ -127,6 +138,7 @@ main(int argc, char **argv)
   g_test_add_func("/perf-script/source-lines", test_source_lines);
   g_test_add_func("/perf-script/other-records", test_other_records);
   g_test_add_func("/perf-script/other-text", test_other_text);
+  g_test_add_func("/perf-script/exited-task", test_an_exited_task_is_not_taken_for_ftrace);
   g_test_add_func("/perf-script/cuts", test_cuts);
   return g_test_run();
 }
