@@ -62,8 +62,38 @@ tl_scene_ticks(const TlScene *scene)
                       tl_style_size(scene->style, TICK_SPACING));
 }
 
+/* The label with the selected range's length. Its width is 0 if no range is in view. */
+typedef struct {
+  int range_left;
+  int range_width;
+  int x;
+  int width;
+  TlQuantity length;
+} RangeTag;
+
+static RangeTag
+place_range_tag(const TlScene *scene)
+{
+  RangeTag tag = {0};
+  if (!scene->range)
+    return tag;
+
+  int lanes_left = tl_scene_lanes_left(scene);
+  double left = fmax(tl_scene_x(scene, scene->range->from), lanes_left);
+  double right = fmin(tl_scene_x(scene, scene->range->to), scene->width);
+  if (right < left)
+    return tag;
+
+  tag.range_left = (int)left;
+  tag.range_width = (int)right - (int)left + 1;
+  tag.length = tl_format_duration((double)(scene->range->to - scene->range->from));
+  tag.width = (int)tl_font_measure(scene->style->small, tag.length.text) + 16;
+  tag.x = CLAMP((int)(left + right - tag.width) / 2, lanes_left, scene->width - tag.width);
+  return tag;
+}
+
 static void
-paint_ticks(TlCanvas *canvas, const TlScene *scene, int height)
+paint_ticks(TlCanvas *canvas, const TlScene *scene, const RangeTag *tag, int height)
 {
   const TlStyle *style = scene->style;
   TlTicks ticks = tl_scene_ticks(scene);
@@ -72,10 +102,11 @@ paint_ticks(TlCanvas *canvas, const TlScene *scene, int height)
   for (int i = 0; i < ticks.count; i++) {
     double x = floor(tl_scene_x(scene, origin + ticks.first + i * ticks.step));
     g_autofree char *label = tl_ticks_label(ticks, i);
+    double right = x + 5 + tl_font_measure(style->small, label);
 
     tl_canvas_fill(canvas, (int)x, height / 4, 1, height - height / 4, style->palette->border);
     tl_set_colour(canvas->cr, style->palette->dim_text, 1);
-    if (x + 5 + tl_font_measure(style->small, label) <= scene->width)
+    if (right <= scene->width && (right < tag->x || x > tag->x + tag->width))
       tl_font_draw(style->small, canvas->cr, label, x + 5, height / 2.0, scene->width);
   }
 
@@ -121,36 +152,27 @@ paint_losses(TlCanvas *canvas, const TlScene *scene, int height)
 }
 
 static void
-paint_range(TlCanvas *canvas, const TlScene *scene, int height)
+paint_range(TlCanvas *canvas, const TlScene *scene, const RangeTag *tag, int height)
 {
   const TlStyle *style = scene->style;
-  int lanes_left = tl_scene_lanes_left(scene);
-  double left = fmax(tl_scene_x(scene, scene->range->from), lanes_left);
-  double right = fmin(tl_scene_x(scene, scene->range->to), scene->width);
-  if (right < left)
-    return;
 
-  TlQuantity length = tl_format_duration((double)(scene->range->to - scene->range->from));
-  int width = (int)tl_font_measure(style->small, length.text) + 16;
-  int x = CLAMP((int)(left + right - width) / 2, lanes_left, scene->width - width);
-
-  tl_canvas_fill(canvas, (int)left, height - 4, (int)right - (int)left + 1, 3,
-                 style->palette->accent);
-  tl_canvas_fill(canvas, x, 3, width, height - 6, style->palette->accent);
+  tl_canvas_fill(canvas, tag->range_left, height - 4, tag->range_width, 3, style->palette->accent);
+  tl_canvas_fill(canvas, tag->x, 3, tag->width, height - 6, style->palette->accent);
   tl_set_colour(canvas->cr, style->palette->background, 1);
-  tl_font_draw(style->small, canvas->cr, length.text, x + 8, height / 2.0, width);
+  tl_font_draw(style->small, canvas->cr, tag->length.text, tag->x + 8, height / 2.0, tag->width);
 }
 
 void
 tl_paint_ruler(TlCanvas *canvas, const TlScene *scene)
 {
   int height = tl_scene_area(scene, true).top;
+  RangeTag tag = place_range_tag(scene);
 
   tl_canvas_clip(canvas, 0, height);
   tl_canvas_fill(canvas, 0, 0, scene->width, height, scene->style->palette->background);
-  paint_ticks(canvas, scene, height);
+  paint_ticks(canvas, scene, &tag, height);
   tl_canvas_fill(canvas, 0, height - 1, scene->width, 1, scene->style->palette->border);
   paint_losses(canvas, scene, height);
-  if (scene->range)
-    paint_range(canvas, scene, height);
+  if (tag.width)
+    paint_range(canvas, scene, &tag, height);
 }
