@@ -3,6 +3,9 @@
 #include "application.h"
 #include "base/units.h"
 #include "flame/panel.h"
+#include "panels/events-panel.h"
+#include "panels/selection-panel.h"
+#include "panels/sql-panel.h"
 #include "settings.h"
 #include "statistics/panel.h"
 
@@ -17,15 +20,15 @@ typedef struct {
 } PanelKind;
 
 static const PanelKind kinds[TL_N_PANELS] = {
-    [TL_PANEL_SELECTION] = {N_("Selection"), NULL},
+    [TL_PANEL_SELECTION] = {N_("Selection"), tl_selection_panel_new},
 
     [TL_PANEL_FLAME_GRAPH] = {N_("Flame Graph"), tl_flame_panel_new},
 
     [TL_PANEL_STATISTICS] = {N_("Statistics"), tl_statistics_panel_new},
 
-    [TL_PANEL_EVENTS] = {N_("Events"), NULL},
+    [TL_PANEL_EVENTS] = {N_("Events"), tl_events_panel_new},
 
-    [TL_PANEL_SQL] = {N_("SQL"), NULL},
+    [TL_PANEL_SQL] = {N_("SQL"), tl_sql_panel_new},
 };
 
 struct _TlPanels {
@@ -137,6 +140,7 @@ tl_panels_copy_choices(TlPanels *self, TlPanels *other)
 void
 tl_panels_copy_selection(TlPanels *self)
 {
+  tl_selection_panel_copy(TL_SELECTION_PANEL(get_panel(self, TL_PANEL_SELECTION)));
 }
 
 static gboolean

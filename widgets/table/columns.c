@@ -4,7 +4,8 @@
 /* Widths are judged from this many cells: half from the top, and half from all over. */
 #define MEASURED_CELLS 2048
 #define MAX_MEASURED_ROWS 128
-/* Text is cut down to this before the table scrolls sideways. */
+/* Text is cut down to this, or in a narrow table to half of it, before the table scrolls sideways.
+ */
 #define MIN_TEXT_WIDTH 140
 
 PangoLayout *
@@ -72,7 +73,7 @@ place_with_text_limit(TlTableView *self, int limit)
 
   for (guint i = 0; i < tl_table_view_count_columns(self); i++) {
     ColumnPlace *column = &self->columns[i];
-    bool is_text = self->rows->columns[i].type == TL_AS_TEXT;
+    bool is_text = tl_shown_as_text(self->rows->columns[i].type);
 
     column->x = x;
     column->width = is_text ? MIN(column->natural, limit) : column->natural;
@@ -88,7 +89,7 @@ int
 tl_table_view_place_columns(TlTableView *self, int room)
 {
   guint count = tl_table_view_count_columns(self);
-  int limit = MIN_TEXT_WIDTH;
+  int limit = CLAMP(room / 6, MIN_TEXT_WIDTH / 2, MIN_TEXT_WIDTH);
 
   for (int step = 1 << g_bit_storage(room); step > 0; step /= 2) {
     if (place_with_text_limit(self, limit + step) <= room)
@@ -96,7 +97,7 @@ tl_table_view_place_columns(TlTableView *self, int room)
   }
 
   int width = place_with_text_limit(self, limit);
-  if (count > 0 && width < room && self->rows->columns[count - 1].type == TL_AS_TEXT)
+  if (count > 0 && width < room && tl_shown_as_text(self->rows->columns[count - 1].type))
     self->columns[count - 1].width += room - width;
   return width;
 }

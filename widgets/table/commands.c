@@ -55,18 +55,22 @@ static gpointer
 run_copy(gpointer input, GCancellable *cancellable, GError **error)
 {
   Export *export = input;
+  GString *text = g_string_new(NULL);
 
-  return tl_rows_to_text(export->rows, export->order, export->first, export->end, cancellable);
+  if (export->end - export->first > 1)
+    tl_rows_append_titles(export->rows, text);
+  tl_rows_append_lines(export->rows, export->order, export->first, export->end, text);
+  return g_string_free(text, FALSE);
 }
 
-static void
-finish_copy(gpointer owner, gpointer text, const GError *error)
+void
+tl_finish_copying(gpointer owner, gpointer text, const GError *error)
 {
   gdk_clipboard_set_text(gtk_widget_get_clipboard(owner), text);
   g_free(text);
 }
 
-static const TlJob copy_job = {run_copy, export_free, g_free, finish_copy};
+static const TlJob copy_job = {run_copy, export_free, g_free, tl_finish_copying};
 
 static void
 copy_rows(GtkWidget *widget, const char *action, GVariant *parameter)

@@ -8,6 +8,7 @@ typedef struct {
   GtkSnapshot *snapshot;
   GdkRGBA text;
   GdkRGBA accent;
+  GdkRGBA link;
   /* The opacity of titles and of lines. */
   float dim;
   float faint;
@@ -50,11 +51,12 @@ static void
 draw_cell(Drawing *drawing, PangoLayout *layout, guint column, int y, GdkRGBA colour)
 {
   const ColumnPlace *place = &drawing->table->columns[column];
-  bool is_text = drawing->table->rows->columns[column].type == TL_AS_TEXT;
+  TlShownAs type = drawing->table->rows->columns[column].type;
 
   pango_layout_set_width(layout, (place->width - 2 * CELL_PADDING) * PANGO_SCALE);
-  pango_layout_set_alignment(layout, is_text ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
-  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_alignment(layout, tl_shown_as_text(type) ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
+  pango_layout_set_ellipsize(layout,
+                             type == TL_AS_PATH ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
   draw_layout(drawing, layout, place->x - drawing->left + CELL_PADDING, y, colour);
 }
 
@@ -87,13 +89,17 @@ draw_rows(Drawing *drawing)
   for (; place < self->rows->n_rows && y < drawing->height; place++, y += self->row_height) {
     draw_row_background(drawing, place, y);
     for (guint column = drawing->first_column; column < drawing->end_column; column++) {
+      TlShownAs type = self->rows->columns[column].type;
       /* Shaping costs by the letter, and none is narrower than three pixels. */
       gsize fitting = MIN(self->columns[column].width / 3 + 16, MAX_SHOWN_BYTES);
 
-      tl_rows_append_cell(self->rows, tl_order_row(self->order, place), column, fitting,
+      tl_rows_append_cell(self->rows, tl_order_row(self->order, place), column,
+                          type == TL_AS_PATH ? MAX_SHOWN_BYTES : fitting,
                           g_string_truncate(text, 0));
       pango_layout_set_text(layout, text->str, -1);
-      draw_cell(drawing, layout, column, y, fade(drawing->text, self->sorting ? 0.45F : 1));
+      draw_cell(
+          drawing, layout, column, y,
+          fade(type == TL_AS_LINK ? drawing->link : drawing->text, self->sorting ? 0.45F : 1));
     }
   }
   gtk_snapshot_pop(drawing->snapshot);
@@ -107,8 +113,8 @@ make_title(TlTableView *self, guint column)
 
   if (column != self->sort_column)
     return g_strdup(about->title);
-  return about->type == TL_AS_TEXT ? g_strjoin(" ", about->title, arrow, NULL)
-                                   : g_strjoin(" ", arrow, about->title, NULL);
+  return tl_shown_as_text(about->type) ? g_strjoin(" ", about->title, arrow, NULL)
+                                       : g_strjoin(" ", arrow, about->title, NULL);
 }
 
 static void
@@ -165,6 +171,7 @@ tl_table_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
   gtk_style_context_get_color(style, &drawing.text);
   gtk_style_context_lookup_color(style, "accent_bg_color", &drawing.accent);
+  gtk_style_context_lookup_color(style, "accent_color", &drawing.link);
   if (tl_table_view_count_columns(self) > 0) {
     draw_rows(&drawing);
     draw_header(&drawing);

@@ -48,7 +48,8 @@ on_pressed(TlTableView *self, int n_presses, double x, double y, GtkGesture *ges
     press_title(self, x, y);
   } else if (place != TL_NO_ROW) {
     tl_table_view_move_cursor(self, place, extend);
-    if (!extend)
+    /* After a link, the second click of two would land on other rows. */
+    if (!extend && (n_presses == 1 || !tl_table_view_has_links(self)))
       tl_table_view_activate_cursor(self);
   }
 }
@@ -84,9 +85,13 @@ on_motion(TlTableView *self, double x, double y)
 {
   bool resizing = self->resized_column != TL_NO_COLUMN || edge_at(self, x, y) != TL_NO_COLUMN;
 
-  if (resizing != (gtk_widget_get_cursor(GTK_WIDGET(self)) != NULL))
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), resizing ? "col-resize" : NULL);
   set_hovered(self, tl_table_view_place_at(self, y));
+  if (resizing)
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "col-resize");
+  else if (self->hovered != TL_NO_ROW && tl_table_view_has_links(self))
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "pointer");
+  else
+    gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
 }
 
 static void
@@ -165,7 +170,7 @@ step_cursor(TlTableView *self, double distance, bool extend)
 
   place = CLAMP(place + distance, 0, self->rows->n_rows - 1);
   tl_table_view_move_cursor(self, (guint32)place, extend);
-  if (!extend)
+  if (!extend && !tl_table_view_has_links(self))
     tl_table_view_activate_cursor(self);
 }
 

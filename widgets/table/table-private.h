@@ -38,6 +38,8 @@ struct _TlTableView {
   guint32 cursor;
   guint32 anchor;
   guint32 hovered;
+  /* The cursor is to be centred once the height is known. */
+  bool centring;
   guint resized_column;
   int resized_from;
   /* What the menu was opened on. */
@@ -57,6 +59,12 @@ static inline guint
 tl_table_view_count_columns(const TlTableView *self)
 {
   return self->rows ? self->rows->n_columns : 0;
+}
+
+static inline bool
+tl_table_view_has_links(const TlTableView *self)
+{
+  return tl_table_view_count_columns(self) > 0 && self->rows->columns[0].type == TL_AS_LINK;
 }
 
 static inline double

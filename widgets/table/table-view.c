@@ -126,6 +126,13 @@ tl_table_view_select(TlTableView *self, guint32 row)
 }
 
 void
+tl_table_view_centre_selected(TlTableView *self)
+{
+  self->centring = true;
+  gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+void
 tl_table_view_activate_cursor(TlTableView *self)
 {
   if (self->cursor != TL_NO_ROW)
@@ -197,7 +204,7 @@ void
 tl_table_view_toggle_sort(TlTableView *self, guint column)
 {
   TlShownAs type = self->rows->columns[column].type;
-  bool greatest_first = type != TL_AS_TEXT && type != TL_AS_TIME && type != TL_AS_NUMBER;
+  bool greatest_first = !tl_shown_as_text(type) && type != TL_AS_TIME && type != TL_AS_NUMBER;
 
   tl_table_view_sort(self, column,
                      column == self->sort_column ? !self->descending : greatest_first);
@@ -232,6 +239,7 @@ tl_table_view_set_rows(TlTableView *self, TlRowSource *rows)
   tl_table_view_sort(self, self->sort_column, self->descending);
   tl_table_view_measure_columns(self);
   update_extent(self);
+  gtk_widget_queue_resize(GTK_WIDGET(self));
   g_object_notify(G_OBJECT(self), "has-rows");
 }
 
@@ -252,6 +260,18 @@ tl_table_view_set_placeholder(TlTableView *self, const char *text)
 /* The widget */
 
 static void
+tl_table_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                      int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+
+  *minimum = *natural = 0;
+  for (guint i = 0;
+       orientation == GTK_ORIENTATION_HORIZONTAL && i < tl_table_view_count_columns(self); i++)
+    *natural += self->columns[i].natural;
+}
+
+static void
 tl_table_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   TlTableView *self = TL_TABLE_VIEW(widget);
@@ -264,6 +284,12 @@ tl_table_view_size_allocate(GtkWidget *widget, int width, int height, int baseli
     tl_table_view_measure_columns(self);
   }
   update_extent(self);
+  if (self->centring && self->cursor != TL_NO_ROW) {
+    int n_above = MAX(height / self->row_height - 2, 0) / 2;
+    gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_VERTICAL],
+                             ((double)self->cursor - n_above) * self->row_height);
+  }
+  self->centring = false;
   if (self->menu)
     gtk_popover_present(GTK_POPOVER(self->menu));
 }
@@ -325,6 +351,7 @@ tl_table_view_class_init(TlTableViewClass *klass)
   object_class->set_property = tl_table_view_set_property;
   object_class->dispose = tl_table_view_dispose;
   object_class->finalize = tl_table_view_finalize;
+  widget_class->measure = tl_table_view_measure;
   widget_class->size_allocate = tl_table_view_size_allocate;
   widget_class->snapshot = tl_table_view_snapshot;
   g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");

@@ -4,7 +4,9 @@
  * widgets for two hundred rows at every change of its model, which stalls typing in a filter.
  *
  * Signal:
- *   "row-activated" (guint row)  by a click or a key; a row is numbered as it is before sorting */
+ *   "row-activated" (guint row)  by a click or a key; a row is numbered as it is before sorting
+ *
+ * If its first column is TL_AS_LINK, the arrow keys only select, and Return activates. */
 #pragma once
 
 #include "analysis/inspect/rows.h"
@@ -39,3 +41,7 @@ guint tl_table_view_get_sort_column(TlTableView *self);
 guint32 tl_table_view_get_selected(TlTableView *self);
 /* Scrolls to it, but does not activate it. */
 void tl_table_view_select(TlTableView *self, guint32 row);
+void tl_table_view_centre_selected(TlTableView *self);
+
+/* The done() of a TlJob whose owner is a widget and whose result is text for the clipboard. */
+void tl_finish_copying(gpointer owner, gpointer text, const GError *error);

@@ -1,5 +1,16 @@
 model_sources += files(
+  'details-item.c',
+  'details-lists.c',
+  'details-range.c',
+  'details.c',
+  'event-filter.c',
+  'events.c',
+  'label-times.c',
+  'query-examples.c',
+  'query-result.c',
+  'query-session.c',
   'rows-export.c',
   'rows-sort.c',
   'rows.c',
+  'source-code.c',
 )

@@ -7,25 +7,25 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
-char *
-tl_rows_to_text(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
-                GCancellable *cancellable)
+void
+tl_rows_append_titles(const TlRowSource *rows, GString *out)
 {
-  g_autoptr(GString) text = g_string_new(NULL);
-
-  for (guint column = 0; end - first > 1 && column < rows->n_columns; column++) {
-    tl_append_printable(text, rows->columns[column].title);
-    g_string_append_c(text, column + 1 < rows->n_columns ? '\t' : '\n');
+  for (guint column = 0; column < rows->n_columns; column++) {
+    tl_append_printable(out, rows->columns[column].title);
+    g_string_append_c(out, column + 1 < rows->n_columns ? '\t' : '\n');
   }
+}
+
+void
+tl_rows_append_lines(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
+                     GString *out)
+{
   for (guint32 place = first; place < end; place++) {
-    if (g_cancellable_is_cancelled(cancellable))
-      return NULL;
     for (guint column = 0; column < rows->n_columns; column++) {
-      tl_rows_append_cell(rows, tl_order_row(order, place), column, G_MAXINT, text);
-      g_string_append_c(text, column + 1 < rows->n_columns ? '\t' : '\n');
+      tl_rows_append_cell(rows, tl_order_row(order, place), column, G_MAXINT, out);
+      g_string_append_c(out, column + 1 < rows->n_columns ? '\t' : '\n');
     }
   }
-  return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
 static bool

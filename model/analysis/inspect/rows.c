@@ -21,6 +21,23 @@ tl_rows_new(const TlRowSource *description)
   return rows;
 }
 
+static TlValue
+get_result_cell(gconstpointer result, guint32 row, guint column, TlCellScratch *scratch)
+{
+  return tl_result_row(result, row)[column];
+}
+
+TlRowSource *
+tl_rows_of_result(TlResult *result, const TlShownAs *types, gint64 origin)
+{
+  g_autofree TlRowColumn *columns = g_new(TlRowColumn, result->n_columns);
+
+  for (guint i = 0; i < result->n_columns; i++)
+    columns[i] = (TlRowColumn){result->columns[i], types[i]};
+  return tl_rows_new(&(TlRowSource){columns, result->n_columns, result->n_rows, get_result_cell,
+                                    result, (GDestroyNotify)tl_result_free, origin});
+}
+
 TlRowSource *
 tl_rows_ref(TlRowSource *rows)
 {
@@ -43,8 +60,8 @@ tl_rows_unref(TlRowSource *rows)
   g_atomic_rc_box_release_full(rows, clear_rows);
 }
 
-static void
-append_text(GString *out, const char *text, gsize max_size)
+void
+tl_append_shortened(GString *out, const char *text, gsize max_size)
 {
   if (strnlen(text, max_size) < max_size) {
     tl_append_printable(out, text);
@@ -86,7 +103,7 @@ tl_rows_append_cell(const TlRowSource *rows, guint32 row, guint column, gsize ma
   TlValue value = tl_rows_get(rows, row, column, &scratch);
 
   if (value.type == TL_VALUE_TEXT)
-    append_text(out, value.text, max_size);
+    tl_append_shortened(out, value.text, max_size);
   else if (value.type != TL_VALUE_NULL)
     append_number(out, rows, rows->columns[column].type, value);
 }

@@ -3,13 +3,16 @@
 #pragma once
 
 #include "base/memory.h"
-#include "sql/value.h"
+#include "sql/result.h"
 
 #include <gio/gio.h>
 
 /* How a number is shown. Text is shown as it is in any column, and a null is blank. */
 typedef enum {
   TL_AS_TEXT,
+  /* Text that leads elsewhere, and text whose end matters most. */
+  TL_AS_LINK,
+  TL_AS_PATH,
   /* With every digit, and no separators. */
   TL_AS_NUMBER,
   TL_AS_COUNT,
@@ -21,6 +24,12 @@ typedef enum {
   /* Of samples, in the rows' unit. */
   TL_AS_WEIGHT,
 } TlShownAs;
+
+static inline bool
+tl_shown_as_text(TlShownAs type)
+{
+  return type <= TL_AS_PATH;
+}
 
 typedef struct {
   const char *title;
@@ -59,6 +68,8 @@ typedef struct {
 
 /* Copies @description and its array of columns. Its strings must last as long as its data. */
 TlRowSource *tl_rows_new(const TlRowSource *description);
+/* Takes @result, which becomes its data. */
+TlRowSource *tl_rows_of_result(TlResult *result, const TlShownAs *types, gint64 origin);
 TlRowSource *tl_rows_ref(TlRowSource *rows);
 void tl_rows_unref(TlRowSource *rows);
 
@@ -71,7 +82,9 @@ tl_rows_get(const TlRowSource *rows, guint32 row, guint column, TlCellScratch *s
   return rows->get(rows->data, row, column, scratch);
 }
 
-/* Appends a cell as people read it, on one line. Text is cut after about @max_size bytes. */
+/* Appends text on one line, cut after about @max_size bytes. */
+void tl_append_shortened(GString *out, const char *text, gsize max_size);
+/* The same for a cell, as people read it. */
 void tl_rows_append_cell(const TlRowSource *rows, guint32 row, guint column, gsize max_size,
                          GString *out);
 
@@ -87,9 +100,10 @@ tl_order_row(GBytes *order, guint32 place)
 GBytes *tl_rows_sort(const TlRowSource *rows, guint column, bool descending,
                      GCancellable *cancellable);
 
-/* The places from @first to before @end as they are shown, with tabs between cells, and under their
- * titles if there are several. Returns NULL if it was cancelled. */
-char *tl_rows_to_text(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
-                      GCancellable *cancellable);
+/* These append lines with tabs between cells: the titles, and the places from @first to before @end
+ * as they are shown. */
+void tl_rows_append_titles(const TlRowSource *rows, GString *out);
+void tl_rows_append_lines(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
+                          GString *out);
 /* Writes raw values. What is at @path is replaced only by a whole file. */
 bool tl_rows_save_csv(const TlRowSource *rows, GBytes *order, const char *path, GError **error);
