@@ -88,10 +88,12 @@ on_stream_opened(GObject *drop, GAsyncResult *result, gpointer dropped)
 }
 
 static gboolean
-on_drop(TlWindow *window, GdkDrop *drop)
+on_drop(GtkEventController *target, GdkDrop *drop, double x, double y, TlWindow *window)
 {
   Dropped *dropped = g_new(Dropped, 1);
 
+  /* GTK clears this only for a drag that leaves. */
+  gtk_widget_unset_state_flags(gtk_event_controller_get_widget(target), GTK_STATE_FLAG_DROP_ACTIVE);
   *dropped = (Dropped){g_object_ref(window), g_object_ref(drop),
                        g_ptr_array_new_null_terminated(1, g_free, TRUE)};
   gdk_drop_read_async(drop, (const char *[]){URI_LIST, NULL}, G_PRIORITY_DEFAULT, NULL,
@@ -115,7 +117,7 @@ tl_accept_drops(TlWindow *window, GtkWidget *area, GtkWidget *hint)
 
   /* Before the entries inside, which would take a URI as text. */
   gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), window);
+  g_signal_connect(target, "drop", G_CALLBACK(on_drop), window);
   gtk_widget_add_controller(area, GTK_EVENT_CONTROLLER(target));
   g_signal_connect_object(area, "state-flags-changed", G_CALLBACK(update_hint), hint,
                           G_CONNECT_DEFAULT);

@@ -166,8 +166,11 @@ make_timeline_area(TlTraceView *self)
   tl_timeline_listen_for_keys(TL_TIMELINE(self->timeline), GTK_WIDGET(self));
   g_signal_connect_swapped(self->timeline, "item-picked", G_CALLBACK(on_item_picked), self);
   g_signal_connect_swapped(self->timeline, "range-picked", G_CALLBACK(on_range_picked), self);
-  g_signal_connect_swapped(tl_overview_get_filter_entry(TL_OVERVIEW(self->overview)), "activate",
-                           G_CALLBACK(gtk_widget_grab_focus), self->timeline);
+
+  GtkWidget *filter = tl_overview_get_filter_entry(TL_OVERVIEW(self->overview));
+  g_signal_connect_swapped(filter, "activate", G_CALLBACK(gtk_widget_grab_focus), self->timeline);
+  g_signal_connect_swapped(filter, "stop-search", G_CALLBACK(gtk_widget_grab_focus),
+                           self->timeline);
   return box;
 }
 

@@ -7,6 +7,8 @@
 #define WHEEL_PAN 0.1
 /* How far a touchpad scrolls, in units, to do what one notch of a wheel does. */
 #define TOUCHPAD_NOTCH 30.0
+/* A panel opens no higher than this, as a share of the window. */
+#define PANEL_TOP 0.6
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
 
@@ -50,6 +52,34 @@ click_name(TlTimeline *self, const TlScene *scene, TlBand *band, double x)
     gtk_widget_activate_action(GTK_WIDGET(self), "timeline.toggle-fold", NULL);
 }
 
+static gboolean
+pick_selected_item(gpointer data)
+{
+  TlTimeline *self = data;
+
+  tl_timeline_pick_item(self, tl_view_state_get_item(self->state));
+  return G_SOURCE_REMOVE;
+}
+
+/* Low in the window, the panel that a pick opens would take the second click of two. */
+static void
+click_item(TlTimeline *self, TlItem item, double y)
+{
+  GtkWidget *widget = GTK_WIDGET(self);
+  GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(widget));
+  int double_click_time;
+
+  gtk_widget_translate_coordinates(widget, window, 0, y, NULL, &y);
+  if (y < gtk_widget_get_height(window) * PANEL_TOP) {
+    tl_timeline_pick_item(self, item);
+    return;
+  }
+  g_object_get(gtk_widget_get_settings(widget), "gtk-double-click-time", &double_click_time, NULL);
+  tl_view_state_select_item(self->state, item);
+  g_clear_handle_id(&self->pick_timer, g_source_remove);
+  self->pick_timer = g_timeout_add(double_click_time, pick_selected_item, self);
+}
+
 static void
 click_primary(TlTimeline *self, int n_presses, double x, double y)
 {
@@ -63,9 +93,10 @@ click_primary(TlTimeline *self, int n_presses, double x, double y)
   } else if (band && (band->members || x < tl_scene_lanes_left(&scene))) {
     click_name(self, &scene, band, x);
   } else if (n_presses == 2) {
+    pick_selected_item(self);
     tl_timeline_zoom_to_selection(self);
   } else if (item.lane) {
-    tl_timeline_pick_item(self, item);
+    click_item(self, item, y);
   } else {
     /* The range stays for a click inside it, which may be the first of two. */
     if (scene.range &&

@@ -48,6 +48,8 @@ struct _TlTimeline {
   double pointer_y;
   TlDrag drag;
   double pinch_scale;
+  /* Runs while a click may yet become a double click. */
+  guint pick_timer;
 
   TlBand *focused_band;
   TlUtid picked_thread;

@@ -116,6 +116,7 @@ selection_changed(TlTimeline *self)
 void
 tl_timeline_pick_item(TlTimeline *self, TlItem item)
 {
+  g_clear_handle_id(&self->pick_timer, g_source_remove);
   tl_view_state_select_item(self->state, item);
   if (!item.lane)
     return;
@@ -144,8 +145,24 @@ tl_timeline_arrange(TlTimeline *self)
 static void
 layout_changed(TlTimeline *self)
 {
-  gtk_widget_queue_allocate(GTK_WIDGET(self));
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  gtk_widget_queue_resize(GTK_WIDGET(self));
+}
+
+/* From the natural height, the scrolled window knows beforehand whether it needs a scroll bar. */
+static void
+tl_timeline_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                    int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  TlLayout *layout = tl_view_state_get_layout(TL_TIMELINE(widget)->state);
+  const TlStyle *style = tl_painted_get_style(TL_PAINTED(widget));
+
+  if (layout->text_scale != style->text_scale) {
+    layout->text_scale = style->text_scale;
+    tl_layout_arrange(layout);
+  }
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    *natural =
+        tl_style_size(style, TL_RULER_HEIGHT) + layout->pinned_height + layout->scrolling_height;
 }
 
 static void
@@ -155,10 +172,6 @@ tl_timeline_size_allocate(GtkWidget *widget, int width, int height, int baseline
   TlLayout *layout = tl_view_state_get_layout(self->state);
   const TlStyle *style = tl_painted_get_style(TL_PAINTED(self));
 
-  if (layout->text_scale != style->text_scale) {
-    layout->text_scale = style->text_scale;
-    tl_layout_arrange(layout);
-  }
   if (self->menu)
     gtk_popover_present(GTK_POPOVER(self->menu));
   if (!self->vadjustment)
@@ -204,7 +217,7 @@ tl_timeline_get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   else if (id == PROP_HADJUSTMENT)
     g_value_set_object(value, self->hadjustment);
   else
-    g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+    g_value_set_enum(value, GTK_SCROLL_NATURAL);
 }
 
 static void
@@ -213,6 +226,7 @@ tl_timeline_dispose(GObject *object)
   TlTimeline *self = TL_TIMELINE(object);
 
   set_vadjustment(self, NULL);
+  g_clear_handle_id(&self->pick_timer, g_source_remove);
   g_clear_object(&self->hadjustment);
   g_clear_pointer(&self->menu, gtk_widget_unparent);
   g_clear_pointer(&self->drag.range, tl_scope_unref);
@@ -236,6 +250,7 @@ tl_timeline_class_init(TlTimelineClass *klass)
   object_class->get_property = tl_timeline_get_property;
   object_class->dispose = tl_timeline_dispose;
   object_class->finalize = tl_timeline_finalize;
+  widget_class->measure = tl_timeline_measure;
   widget_class->size_allocate = tl_timeline_size_allocate;
   TL_PAINTED_CLASS(klass)->paint = tl_timeline_paint;
 
