@@ -108,6 +108,18 @@ new_context(const TlCommand *command, TlInvocation *invocation)
   return context;
 }
 
+/* SQL that starts with a comment looks like an option, but no option's name has a blank. */
+static void
+protect_comments(char **arguments)
+{
+  for (; *arguments; arguments++)
+    if (g_str_has_prefix(*arguments, "--") &&
+        g_ascii_isspace((*arguments)[strcspn(*arguments, "= \t\n")])) {
+      g_autofree char *comment = *arguments;
+      *arguments = g_strconcat(" ", comment, NULL);
+    }
+}
+
 static bool
 parse(const TlCommand *command, char **arguments, TlInvocation *invocation, GError **error)
 {
@@ -118,6 +130,8 @@ parse(const TlCommand *command, char **arguments, TlInvocation *invocation, GErr
   };
   g_auto(GStrv) copy = g_strdupv(arguments);
 
+  if (command->has_last_argument)
+    protect_comments(copy);
   g_option_context_add_main_entries(context, rest, NULL);
   if (!g_option_context_parse_strv(context, &copy, error))
     return false;

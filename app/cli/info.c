@@ -1,3 +1,4 @@
+#include "base/units.h"
 #include "loading.h"
 #include "sql/database.h"
 
@@ -100,19 +101,6 @@ add_fact(TlResult *facts, const char *name, TlValue value)
   tl_result_add(facts, (TlValue[]){tl_value_text(name), value});
 }
 
-static char *
-describe_duration(gint64 nanoseconds)
-{
-  static const char *const units[] = {"ns", "us", "ms", "s"};
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  double amount = (double)nanoseconds;
-  gsize unit = 0;
-
-  for (; amount >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
-    amount /= 1000;
-  return g_strjoin(" ", g_ascii_formatd(digits, sizeof digits, "%.6g", amount), units[unit], NULL);
-}
-
 static TlResult *
 list_facts(const TlTrace *trace, const TlResult *counts, bool for_reading)
 {
@@ -122,11 +110,12 @@ list_facts(const TlTrace *trace, const TlResult *counts, bool for_reading)
   add_fact(facts, "format", tl_value_text(formats));
   if (trace->timed) {
     gint64 duration = trace->end - trace->start;
-    g_autofree char *readable = describe_duration(duration);
+    TlQuantity readable = tl_format_duration((double)duration);
 
     add_fact(facts, "start", tl_value_integer(trace->start));
     add_fact(facts, "end", tl_value_integer(trace->end));
-    add_fact(facts, "duration", for_reading ? tl_value_text(readable) : tl_value_integer(duration));
+    add_fact(facts, "duration",
+             for_reading ? tl_value_text(readable.text) : tl_value_integer(duration));
   }
   for (gsize i = 0; i < counts->n_rows; i++)
     tl_result_add(facts, tl_result_row(counts, i));

@@ -1,0 +1,174 @@
+/* Runs the program that TRACELANE_CLI names, from a shell. */
+#include "config.h"
+#include "traces.h"
+
+#include <json-glib/json-glib.h>
+
+static const char trace[] = "[{\"ph\":\"X\",\"pid\":1,\"name\":\"walk\",\"ts\":1,\"dur\":10},\n"
+                            " {\"ph\":\"X\",\"pid\":1,\"name\":\"read\",\"ts\":3,\"dur\":6}]";
+
+typedef struct {
+  int status;
+  char *output;
+  char *errors;
+} Outcome;
+
+static void
+outcome_clear(Outcome *outcome)
+{
+  g_free(outcome->output);
+  g_free(outcome->errors);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* The folder holds "whole" and "cut", which ends inside the second event. */
+static Outcome
+run(const char *arguments)
+{
+  g_autofree char *command = g_strconcat("exec \"$TRACELANE_CLI\" ", arguments, NULL);
+  const char *shell[] = {"/bin/sh", "-c", command, NULL};
+  Outcome outcome;
+
+  test_write_file("whole", trace, -1);
+  test_write_file("cut", trace, sizeof trace - 10);
+  g_assert_true(g_spawn_sync(test_path("."), (char **)shell, NULL, G_SPAWN_DEFAULT, NULL, NULL,
+                             &outcome.output, &outcome.errors, &outcome.status, NULL));
+  g_assert_true(WIFEXITED(outcome.status));
+  outcome.status = WEXITSTATUS(outcome.status);
+  return outcome;
+}
+
+static void
+assert_prints(const char *arguments, const char *pattern)
+{
+  g_auto(Outcome) outcome = run(arguments);
+
+  g_assert_cmpstr(outcome.errors, ==, "");
+  g_assert_cmpint(outcome.status, ==, 0);
+  if (!g_pattern_match_simple(pattern, outcome.output))
+    g_error("%s printed\n%s\nand not\n%s", arguments, outcome.output, pattern);
+}
+
+static void
+assert_fails(const char *arguments, int status, const char *words)
+{
+  g_auto(Outcome) outcome = run(arguments);
+
+  if (!strstr(outcome.errors, words))
+    g_error("%s said \"%s\", without \"%s\"", arguments, outcome.errors, words);
+  g_assert_cmpstr(strchr(outcome.errors, '\n'), ==, "\n");
+  g_assert_cmpstr(outcome.output, ==, "");
+  g_assert_cmpint(outcome.status, ==, status);
+}
+
+static void
+test_help(void)
+{
+  assert_prints("--version", "tracelane-cli " TL_VERSION "\n");
+  assert_prints("--help", "Usage: *info*query*");
+  assert_prints("query --help", "*--format*--run*--shift*");
+}
+
+static void
+test_query_formats(void)
+{
+  assert_prints("query whole 'select name, dur from slice'",
+                "name    dur\n----  -----\nwalk  10000\nread   6000\n");
+  assert_prints("query --format csv - 'select name from slice' <whole", "name\nwalk\nread\n");
+  assert_prints("query whole 'select max(ts) ts from slice' --format=json",
+                "[\n  {\"ts\": 3000}\n]\n");
+  assert_prints("query --format csv whole '-- a comment\nselect 1 a'", "a\n1\n");
+}
+
+static void
+test_info(void)
+{
+  assert_prints("info whole", "*\nformat *JSON*\nstart *1000\nend *11000\n*\nslice *2\n*");
+  assert_prints("info whole --format csv", "name,value\n*\nduration,10000\n*\nslice,2\n*");
+
+  g_auto(Outcome) outcome = run("info cut --format json");
+  g_autoptr(JsonNode) root = json_from_string(outcome.output, NULL);
+  JsonObject *info = json_node_get_object(root);
+  JsonArray *problems = json_object_get_array_member(info, "problems");
+
+  g_assert_cmpint(outcome.status, ==, 0);
+  g_assert_nonnull(strstr(outcome.errors, "(truncated: 1)"));
+  g_assert_cmpint(json_object_get_int_member(info, "duration"), ==, 10000);
+  g_assert_cmpint(
+      json_object_get_int_member(json_object_get_object_member(info, "tables"), "slice"), ==, 1);
+  g_assert_cmpstr(json_object_get_string_member(json_array_get_object_element(problems, 0), "kind"),
+                  ==, "truncated");
+}
+
+static void
+test_times(void)
+{
+  static const char *const shifts[][2] = {
+      {"7", "7"},           {"-20ms", "-20000000"},
+      {"+3us", "3000"},     {"3µs", "3000"},
+      {".5s", "500000000"}, {"1.5min", "90000000000"},
+      {"0.5ns", "1"},       {"1750000000.123456789s", "1750000000123456789"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(shifts); i++) {
+    g_autofree char *arguments =
+        g_strdup_printf("query whole whole --shift 1=%s --format csv "
+                        "'select sum(ts - 1000) t from slice where depth = 0'",
+                        shifts[i][0]);
+    g_autofree char *expected = g_strdup_printf("t\n%s\n", shifts[i][1]);
+
+    assert_prints(arguments, expected);
+  }
+}
+
+static void
+test_wrong_usage(void)
+{
+  static const char *const cases[][2] = {
+      {"", "no command"},
+      {"draw whole", "no command “draw”"},
+      {"info", "needs TRACE"},
+      {"query whole", "needs TRACE… SQL"},
+      {"info whole --colour", "--colour"},
+      {"info whole --format xml", "table, csv or json"},
+      {"info whole --run 0", "--run"},
+      {"info whole --shift 1=1s", "from 0 to 0"},
+      {"info whole --shift 0", "INDEX=T"},
+      {"info whole --shift 0=1.5", "not a time"},
+      {"info whole --shift 0=s", "not a time"},
+      {"info whole --shift 0=1days", "not a time"},
+      {"info whole --shift 0=9999999999s", "too large"},
+      {"info whole --shift 0=99999999999999999999", "too large"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_fails(cases[i][0], 2, cases[i][1]);
+}
+
+static void
+test_failures(void)
+{
+  assert_fails("info absent", 1, "absent: ");
+  assert_fails("query whole 'select * from \"\033[2J\n\"'", 1, "\\u001b[2J\\n");
+  assert_fails("query whole 'select nam from slice'", 1, "line 1, column 8: no such column: nam");
+  assert_fails("query whole 'select 1' >/dev/full", 1, "standard output: ");
+  assert_fails("info whole --format json >/dev/full", 1, "standard output: ");
+  assert_prints(
+      "query whole --format csv 'with recursive n(i) as (select 1 union all select i from "
+      "n) select i from n' | head -n 2",
+      "i\n1\n");
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/cli/help", test_help);
+  g_test_add_func("/cli/query-formats", test_query_formats);
+  g_test_add_func("/cli/info", test_info);
+  g_test_add_func("/cli/times", test_times);
+  g_test_add_func("/cli/wrong-usage", test_wrong_usage);
+  g_test_add_func("/cli/failures", test_failures);
+  return g_test_run();
+}

@@ -1,0 +1,3 @@
+foreach name : ['database', 'row-writer', 'search', 'tables']
+  model_tests += {'sql-' + name: files('test-' + name + '.c', 'random-trace.c')}
+endforeach
