@@ -69,6 +69,20 @@ typedef struct {
   gsize text_size;
 } TlArgInput;
 
+/* Adds to the current set. */
+static inline void
+tl_args_add(TlArgsWriter *writer, const TlArgInput *input)
+{
+  if (input->type == TL_ARG_STRING)
+    tl_args_add_string(writer, input->key, input->key_size, input->text, input->text_size);
+  else if (input->type == TL_ARG_REAL)
+    tl_args_add_real(writer, input->key, input->key_size, input->real);
+  else if (input->type == TL_ARG_NULL)
+    tl_args_add_null(writer, input->key, input->key_size);
+  else
+    tl_args_add_integer(writer, input->key, input->key_size, input->type, input->integer);
+}
+
 /* Where one writer last put a shape. All zeros at first. */
 typedef struct {
   gsize chunk_number;

@@ -134,36 +134,48 @@ tl_json_arguments_find(const TlJsonArguments *arguments, const char *key)
   return (TlJsonValue){TL_JSON_OTHER};
 }
 
-static void
-write_number(TlArgsWriter *writer, TlJsonText key, const TlJsonValue *value)
+static inline void
+convert_number(const TlJsonValue *value, TlArgInput *input)
 {
   const TlJsonNumber *number = &value->number;
   bool fits = number->digits <= (guint64)G_MAXINT64 + number->negative;
 
   /* What only fits unsigned is nearly always a pointer or a hash. */
-  if (number->integer && (fits || !number->negative))
-    tl_args_add_integer(writer, key.bytes, key.size, fits ? TL_ARG_INT : TL_ARG_HEX,
-                        tl_json_number_bits(number));
-  else
-    tl_args_add_real(writer, key.bytes, key.size, tl_json_number_real(number, value->text.bytes));
+  if (number->integer && (fits || !number->negative)) {
+    input->type = fits ? TL_ARG_INT : TL_ARG_HEX;
+    input->integer = tl_json_number_bits(number);
+  } else {
+    input->type = TL_ARG_REAL;
+    input->real = tl_json_number_real(number, value->text.bytes);
+  }
+}
+
+inline TlArgInput
+tl_json_arguments_input(const TlJsonArguments *arguments, gsize index)
+{
+  TlJsonArgument argument = tl_json_arguments_get(arguments, index);
+  const TlJsonValue *value = &argument.value;
+  TlArgInput input = {argument.key.bytes, argument.key.size, TL_ARG_NULL};
+
+  if (value->type == TL_JSON_NUMBER) {
+    convert_number(value, &input);
+  } else if (value->type == TL_JSON_STRING) {
+    input.type = TL_ARG_STRING;
+    input.text = value->text.bytes;
+    input.text_size = value->text.size;
+  } else if (value->type != TL_JSON_NULL) {
+    input.type = TL_ARG_BOOL;
+    input.integer = value->type == TL_JSON_TRUE;
+  }
+  return input;
 }
 
 TlArgsId
 tl_json_arguments_write(const TlJsonArguments *arguments, TlArgsWriter *writer)
 {
   for (gsize i = 0; i < tl_json_arguments_count(arguments); i++) {
-    TlJsonArgument argument = tl_json_arguments_get(arguments, i);
-    TlJsonText key = argument.key;
-    const TlJsonValue *value = &argument.value;
-
-    if (value->type == TL_JSON_NUMBER)
-      write_number(writer, key, value);
-    else if (value->type == TL_JSON_STRING)
-      tl_args_add_string(writer, key.bytes, key.size, value->text.bytes, value->text.size);
-    else if (value->type == TL_JSON_NULL)
-      tl_args_add_null(writer, key.bytes, key.size);
-    else
-      tl_args_add_integer(writer, key.bytes, key.size, TL_ARG_BOOL, value->type == TL_JSON_TRUE);
+    TlArgInput input = tl_json_arguments_input(arguments, i);
+    tl_args_add(writer, &input);
   }
   return tl_args_end(writer);
 }

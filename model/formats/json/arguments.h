@@ -48,4 +48,5 @@ TlJsonArgument tl_json_arguments_get(const TlJsonArguments *arguments, gsize ind
 /* The value is TL_JSON_OTHER if there is no such key. */
 TlJsonValue tl_json_arguments_find(const TlJsonArguments *arguments, const char *key);
 
+TlArgInput tl_json_arguments_input(const TlJsonArguments *arguments, gsize index);
 TlArgsId tl_json_arguments_write(const TlJsonArguments *arguments, TlArgsWriter *writer);

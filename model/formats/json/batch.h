@@ -33,9 +33,7 @@ typedef enum {
 typedef enum {
   TL_JSON_EVENT_SLICE,
   TL_JSON_EVENT_ASYNC_SLICE,
-  TL_JSON_EVENT_FLOW_START,
-  TL_JSON_EVENT_FLOW_STEP,
-  TL_JSON_EVENT_FLOW_END,
+  TL_JSON_EVENT_FLOW,
   /* One value; the name is its track's. */
   TL_JSON_EVENT_COUNTER,
   TL_JSON_EVENT_SAMPLE,
@@ -56,6 +54,7 @@ typedef struct {
     gint64 dur;
     double value;
     gint32 sort_index;
+    TlFlowRole role;
     /* Where a profile's "args" are in the text, or NULL. */
     const char *profile;
   };

@@ -1,6 +1,7 @@
 #include "formats/json/events.h"
 
 #include "formats/json/identities.h"
+#include "formats/json/trace-events.h"
 #include "formats/json/v8.h"
 
 #include <glib/gi18n-lib.h>
@@ -13,24 +14,6 @@ typedef struct {
   TlKey key;
   TlKey frame;
 } Slice;
-
-/* Keys of different kinds never match. */
-typedef enum {
-  KEY_ASYNC,
-  KEY_FLOW,
-  KEY_LOOSE_FLOW,
-  KEY_BOUND_FLOW,
-  KEY_PROFILE,
-} KeyKind;
-
-/* What, with the text of an id, makes a key. */
-typedef struct {
-  guint32 kind;
-  TlUpid upid;
-  TlStringId category;
-  TlStringId scope;
-  TlStringId name;
-} KeyScope;
 
 struct TlJsonEvents {
   TlBuilder *builder;
@@ -71,22 +54,18 @@ tl_json_events_free(TlJsonEvents *events)
 /* Keys */
 
 static TlKey
-make_key(TlJsonEvents *events, KeyScope scope, TlJsonString id)
+make_key(TlJsonEvents *events, TlKeyScope scope, TlJsonString id)
 {
   TlInterned text = tl_interner_get(&events->identities.batch->strings, id);
 
-  events->key.size = 0;
-  tl_buffer_append(&events->key, &scope, sizeof scope);
-  if (id)
-    tl_buffer_append(&events->key, text.bytes, text.size);
-  return tl_builder_key(events->builder, events->key.data, events->key.size);
+  return tl_event_key(events->builder, &events->key, scope, text.bytes, id ? text.size : 0);
 }
 
 static TlKey
-make_event_key(TlJsonEvents *events, const TlJsonEvent *event, KeyKind kind, bool with_name)
+make_event_key(TlJsonEvents *events, const TlJsonEvent *event, TlKeyKind kind, bool with_name)
 {
   TlJsonIdentities *identities = &events->identities;
-  KeyScope scope = {kind};
+  TlKeyScope scope = {kind};
 
   if (event->flags & TL_JSON_LOCAL_ID)
     scope.upid = tl_json_identify_process(identities, event->owner);
@@ -122,14 +101,13 @@ build_slice(TlJsonEvents *events, Slice *slice)
 static inline TlTrackId
 find_track(TlJsonEvents *events, const TlJsonEvent *event)
 {
-  TlBuilder *builder = events->builder;
-  TlOwner owner = TL_OWNER_NONE;
+  TlUpid upid = 0;
 
   if (G_LIKELY(!(event->flags & (TL_JSON_PROCESS_WIDE | TL_JSON_GLOBAL))))
     return tl_json_identify_track(&events->identities, event->owner);
   if (event->flags & TL_JSON_PROCESS_WIDE)
-    owner.upid = tl_json_identify_process(&events->identities, event->owner);
-  return tl_builder_track(builder, TL_KIND_SLICE, owner, tl_builder_text(builder, _("Instants")));
+    upid = tl_json_identify_process(&events->identities, event->owner);
+  return tl_instants_track(events->builder, upid);
 }
 
 static void
@@ -141,7 +119,7 @@ add_bound_flow(TlJsonEvents *events, const TlJsonEvent *event, const TlSliceEven
       .slice_name = slice->name,
       .role = (event->flags & TL_JSON_FLOW_IN ? TL_FLOW_ARRIVES : 0) |
               (event->flags & TL_JSON_FLOW_OUT ? TL_FLOW_LEAVES : 0),
-      .key = make_key(events, (KeyScope){KEY_BOUND_FLOW}, event->bind_id),
+      .key = make_key(events, (TlKeyScope){TL_KEY_BOUND_FLOW}, event->bind_id),
   };
 
   if (flow.role)
@@ -163,7 +141,7 @@ add_slice(TlJsonEvents *events, const TlJsonEvent *event, bool async)
   slice.frame = make_frame_key(events, event);
   if (async) {
     slice.upid = tl_json_identify_process(identities, event->owner);
-    slice.key = make_event_key(events, event, KEY_ASYNC, event->named_id);
+    slice.key = make_event_key(events, event, TL_KEY_ASYNC, event->named_id);
   } else {
     slice.track = find_track(events, event);
   }
@@ -177,14 +155,13 @@ add_slice(TlJsonEvents *events, const TlJsonEvent *event, bool async)
 }
 
 static void
-add_flow(TlJsonEvents *events, const TlJsonEvent *event, TlFlowRole role)
+add_flow(TlJsonEvents *events, const TlJsonEvent *event)
 {
-  bool encloses = role & TL_FLOW_LEAVES || event->flags & TL_JSON_BINDS_ENCLOSING;
-  TlFlowEvent flow = {.ts = event->ts, .role = role};
+  TlFlowEvent flow = {.ts = event->ts, .role = event->role};
 
-  flow.binding = encloses ? TL_BIND_ENCLOSING : TL_BIND_NEXT;
-  flow.key = make_event_key(events, event, KEY_FLOW, true);
-  flow.loose_key = make_event_key(events, event, KEY_LOOSE_FLOW, false);
+  flow.binding = tl_flow_binding(flow.role, event->flags & TL_JSON_BINDS_ENCLOSING);
+  flow.key = make_event_key(events, event, TL_KEY_FLOW, true);
+  flow.loose_key = make_event_key(events, event, TL_KEY_LOOSE_FLOW, false);
   tl_builder_add_flow(events->builder, find_track(events, event), &flow);
 }
 
@@ -208,7 +185,8 @@ find_profile(TlJsonEvents *events, const TlJsonEvent *event)
   guint32 *place = &place_alone;
 
   if (event->kind != TL_JSON_EVENT_WHOLE_PROFILE) {
-    KeyScope scope = {KEY_PROFILE, tl_json_identify_process(&events->identities, event->owner)};
+    TlKeyScope scope = {TL_KEY_PROFILE,
+                        tl_json_identify_process(&events->identities, event->owner)};
     place = tl_map_slot(&events->profile_places, make_key(events, scope, event->id));
   }
   if (!*place) {
@@ -275,14 +253,8 @@ add_event(TlJsonEvents *events, const TlJsonEvent *event)
   case TL_JSON_EVENT_ASYNC_SLICE:
     add_slice(events, event, true);
     break;
-  case TL_JSON_EVENT_FLOW_START:
-    add_flow(events, event, TL_FLOW_LEAVES);
-    break;
-  case TL_JSON_EVENT_FLOW_STEP:
-    add_flow(events, event, TL_FLOW_ARRIVES | TL_FLOW_LEAVES);
-    break;
-  case TL_JSON_EVENT_FLOW_END:
-    add_flow(events, event, TL_FLOW_ARRIVES);
+  case TL_JSON_EVENT_FLOW:
+    add_flow(events, event);
     break;
   case TL_JSON_EVENT_COUNTER:
     add_counter(events, event);

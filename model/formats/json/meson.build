@@ -13,5 +13,6 @@ model_sources += files(
   'speedscope.c',
   'string-stream.c',
   'tally.c',
+  'trace-events.c',
   'v8.c',
 )

@@ -85,11 +85,11 @@ add_instant(TlJsonBatch *batch, TlJsonFields *fields)
 }
 
 static void
-add_async(TlJsonBatch *batch, TlJsonFields *fields, TlPhase phase)
+add_async(TlJsonBatch *batch, TlJsonFields *fields, TlPhaseMeaning meaning)
 {
   fields->event->dur = 0;
-  fields->event->named_id = strchr("STpF", fields->phase) != NULL;
-  add_slice(batch, fields, TL_JSON_EVENT_ASYNC_SLICE, phase);
+  fields->event->named_id = meaning.named_id;
+  add_slice(batch, fields, TL_JSON_EVENT_ASYNC_SLICE, meaning.phase);
 }
 
 static void
@@ -177,50 +177,28 @@ tl_json_batch_add(TlJsonBatch *batch, TlJsonFields *fields)
     return;
   }
 
-  switch (fields->phase) {
-  case 'X':
-    add_timed_slice(batch, fields, TL_PHASE_WHOLE);
+  TlPhaseMeaning meaning = tl_phase_meaning(fields->phase);
+  switch (meaning.kind) {
+  case TL_PHASE_OF_SLICE:
+    add_timed_slice(batch, fields, meaning.phase);
     break;
-  case 'B':
-    add_timed_slice(batch, fields, TL_PHASE_BEGIN);
-    break;
-  case 'E':
-    add_timed_slice(batch, fields, TL_PHASE_END);
-    break;
-  case 'i':
-  case 'I':
-  case 'R':
+  case TL_PHASE_OF_INSTANT:
     add_instant(batch, fields);
     break;
-  case 'b':
-  case 'S':
-    add_async(batch, fields, TL_PHASE_BEGIN);
+  case TL_PHASE_OF_ASYNC:
+    add_async(batch, fields, meaning);
     break;
-  case 'e':
-  case 'F':
-    add_async(batch, fields, TL_PHASE_END);
+  case TL_PHASE_OF_FLOW:
+    fields->event->role = meaning.role;
+    push(batch, fields, TL_JSON_EVENT_FLOW);
     break;
-  case 'n':
-  case 'T':
-  case 'p':
-    add_async(batch, fields, TL_PHASE_WHOLE);
-    break;
-  case 's':
-    push(batch, fields, TL_JSON_EVENT_FLOW_START);
-    break;
-  case 't':
-    push(batch, fields, TL_JSON_EVENT_FLOW_STEP);
-    break;
-  case 'f':
-    push(batch, fields, TL_JSON_EVENT_FLOW_END);
-    break;
-  case 'C':
+  case TL_PHASE_OF_COUNTER:
     add_counters(batch, fields);
     break;
-  case 'P':
+  case TL_PHASE_OF_SAMPLE:
     add_sample(batch, fields);
     break;
-  case 'M':
+  case TL_PHASE_OF_METADATA:
     add_metadata(batch, fields);
     break;
   default:

@@ -48,10 +48,5 @@ tl_json_tally_report(const TlJsonTally *tally, TlBuilder *builder)
         builder, "incomplete_arguments", tally->incomplete_arguments,
         _("Some events lack arguments: there were over %d, or their keys were too long."),
         TL_JSON_MAX_ARGUMENTS);
-
-  for (gsize phase = 0; phase < G_N_ELEMENTS(tally->unknown_phases); phase++) {
-    if (tally->unknown_phases[phase] > 0)
-      tl_builder_problem(builder, "unsupported_phase", tally->unknown_phases[phase],
-                         _("Events of phase “%c” are not shown."), (char)phase);
-  }
+  tl_report_unknown_phases(builder, tally->unknown_phases);
 }

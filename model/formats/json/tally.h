@@ -1,7 +1,7 @@
 /* Counts what a run of events held, and what was left out of it. */
 #pragma once
 
-#include "build/builder.h"
+#include "formats/json/trace-events.h"
 
 typedef struct {
   guint64 with_phase;
@@ -11,7 +11,7 @@ typedef struct {
   guint64 incomplete_arguments;
   guint64 non_numeric_counters;
   /* By the phase's letter; "?" stands for all that are not one printable character. */
-  guint64 unknown_phases[128];
+  guint64 unknown_phases[TL_N_PHASE_LETTERS];
   /* Stretches of text that are not JSON, and the offset of the first. */
   guint64 damaged;
   guint64 first_damage;

@@ -1,0 +1,17 @@
+/* The arguments of a track event, as flat keys with values. */
+#pragma once
+
+#include "formats/perfetto/importer.h"
+
+/* What the keys of debug annotations start with. */
+#define TL_PF_ANNOTATION_PREFIX "debug."
+
+/* The argument's key and text last only for the call. */
+typedef void (*TlPfArgumentFunc)(const TlArgInput *argument, gpointer data);
+
+TlPfAnnotations *tl_pf_annotations_new(void);
+void tl_pf_annotations_free(TlPfAnnotations *annotations);
+
+void tl_pf_visit_arguments(TlPfImporter *importer, TlWire event, TlPfArgumentFunc visit,
+                           gpointer data);
+TlArgsId tl_pf_write_arguments(TlPfImporter *importer, TlWire event);

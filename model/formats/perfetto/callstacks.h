@@ -1,0 +1,9 @@
+/* Backtraces, and the samples of perf that have them. */
+#pragma once
+
+#include "formats/perfetto/importer.h"
+
+TlStackId tl_pf_interned_callstack(TlPfImporter *importer, guint64 iid);
+TlStackId tl_pf_inline_callstack(TlPfImporter *importer, TlWire callstack);
+
+void tl_pf_read_perf_sample(TlPfImporter *importer, TlWire sample);

@@ -1,0 +1,366 @@
+#include "formats/perfetto/ftrace-bundle.h"
+
+#include "formats/perfetto/ftrace-events.h"
+
+enum {
+  EVENT_TIMESTAMP = 1,
+  EVENT_TID = 2,
+  EVENT_GENERIC = 327,
+};
+
+enum {
+  GENERIC_NAME = 1,
+  GENERIC_FIELDS = 2,
+};
+
+enum {
+  GENERIC_FIELD_NAME = 1,
+  GENERIC_FIELD_TEXT = 3,
+  GENERIC_FIELD_INT = 4,
+  GENERIC_FIELD_UINT = 5,
+  GENERIC_FIELD_LIMIT,
+};
+
+enum {
+  COMPACT_NAMES = 5,
+  COMPACT_LIMIT = 12,
+};
+
+#define COMPACT_ARGS 4
+
+/* A kind of record that comes as parallel arrays. */
+typedef struct {
+  const char *name;
+  guint times;
+  /* The arrays of its arguments. The first has places in the bundle's table of names. */
+  guint arrays[COMPACT_ARGS];
+  const char *keys[COMPACT_ARGS];
+} CompactKind;
+
+static const CompactKind compact_kinds[] = {
+    {"sched_switch", 1, {6, 2, 3, 4}, {"next_comm", "prev_state", "next_pid", "next_prio"}},
+    {"sched_waking", 7, {11, 8, 10, 9}, {"comm", "pid", "prio", "target_cpu"}},
+};
+
+#define N_COMPACT_KINDS G_N_ELEMENTS(compact_kinds)
+
+typedef struct {
+  const CompactKind *kind;
+  guint32 type;
+  TlShapeMemo memo;
+  /* A CPU repeats the same few sets of arguments, which are written once. */
+  TlInterner sets;
+  TlBuffer set_ids;
+
+  gsize next;
+  gsize count;
+  guint64 ticks;
+} Compact;
+
+typedef struct {
+  guint32 type;
+  /* The event's name, then its fields' names. */
+  GStrv names;
+  guint n_names;
+} Layout;
+
+struct TlPfTranscriber {
+  TlRecordStream *stream;
+  TlArgsWriter *args;
+  gint32 cpu;
+  const TlPfClock *clock;
+  GHashTable *own_layouts;
+  /* Of Layout, by field number. */
+  GHashTable *layouts;
+  gint64 first_ts;
+
+  Compact compact[N_COMPACT_KINDS];
+  TlBuffer arrays[COMPACT_LIMIT];
+  TlInterner names;
+  /* The ids in @names of the bundle's table. */
+  TlBuffer bundle_names;
+  TlBuffer items;
+  GString *key;
+};
+
+static void
+free_layout(gpointer data)
+{
+  Layout *layout = data;
+
+  g_strfreev(layout->names);
+  g_free(layout);
+}
+
+TlPfTranscriber *
+tl_pf_transcriber_new(TlRecordStream *stream, gint32 cpu, const TlPfClock *clock,
+                      GHashTable *layouts)
+{
+  TlPfTranscriber *self = g_new(TlPfTranscriber, 1);
+
+  *self = (TlPfTranscriber){stream, tl_record_stream_args(stream), cpu, clock, layouts};
+  self->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
+  self->key = g_string_new(NULL);
+  tl_interner_init(&self->names);
+  for (gsize i = 0; i < N_COMPACT_KINDS; i++) {
+    const CompactKind *kind = &compact_kinds[i];
+
+    self->compact[i] =
+        (Compact){kind, tl_record_stream_type(stream, kind->name, strlen(kind->name))};
+    tl_interner_init(&self->compact[i].sets);
+  }
+  return self;
+}
+
+void
+tl_pf_transcriber_free(TlPfTranscriber *self)
+{
+  for (gsize i = 0; i < N_COMPACT_KINDS; i++) {
+    tl_interner_clear(&self->compact[i].sets);
+    tl_buffer_clear(&self->compact[i].set_ids);
+  }
+  for (gsize i = 0; i < COMPACT_LIMIT; i++)
+    tl_buffer_clear(&self->arrays[i]);
+  g_hash_table_unref(self->layouts);
+  tl_interner_clear(&self->names);
+  tl_buffer_clear(&self->bundle_names);
+  tl_buffer_clear(&self->items);
+  g_string_free(self->key, TRUE);
+  g_free(self);
+}
+
+static inline void
+add_record(TlPfTranscriber *self, guint64 ticks, guint32 type, gint64 tid, TlArgsId args)
+{
+  gint64 ts = tl_pf_clock_convert(self->clock, (gint64)MIN(ticks, G_MAXINT64));
+
+  if (self->first_ts == TL_NO_TIME)
+    self->first_ts = ts;
+  tl_record_stream_add(self->stream, &(TlRecord){ts, type, self->cpu, tid, TL_NO_ID, args});
+}
+
+/* Compact records */
+
+static gsize
+array_size(const TlPfTranscriber *self, guint array)
+{
+  return tl_buffer_count(&self->arrays[array], gint64);
+}
+
+static inline gint64
+array_item(const TlPfTranscriber *self, guint array, gsize index)
+{
+  return tl_buffer_items(&self->arrays[array], gint64)[index];
+}
+
+static void
+start_compact(TlPfTranscriber *self, Compact *compact, bool *damaged)
+{
+  const CompactKind *kind = compact->kind;
+  gsize n_times = array_size(self, kind->times);
+
+  compact->next = 0;
+  compact->count = n_times;
+  for (gsize i = 0; i < COMPACT_ARGS; i++)
+    compact->count = MIN(compact->count, array_size(self, kind->arrays[i]));
+  for (gsize i = 0; i < compact->count; i++)
+    if ((guint64)array_item(self, kind->arrays[0], i) >=
+        tl_buffer_count(&self->bundle_names, guint32))
+      compact->count = i;
+  compact->ticks = compact->count ? array_item(self, kind->times, 0) : 0;
+  if (compact->count < n_times)
+    *damaged = true;
+}
+
+static void
+read_compact(TlPfTranscriber *self, TlWire message, bool *damaged)
+{
+  self->bundle_names.size = 0;
+  for (gsize i = 0; i < COMPACT_LIMIT; i++)
+    self->arrays[i].size = 0;
+
+  for (TlField field; tl_wire_next(&message, &field);) {
+    if (field.number == COMPACT_NAMES)
+      *tl_buffer_push(&self->bundle_names, guint32) =
+          tl_interner_add(&self->names, tl_wire_text(field.bytes), tl_wire_size(field.bytes));
+    else if (field.number < COMPACT_LIMIT)
+      tl_wire_append_numbers(&field, TL_WIRE_VARINT, &self->arrays[field.number]);
+  }
+  for (gsize i = 0; i < N_COMPACT_KINDS; i++)
+    start_compact(self, &self->compact[i], damaged);
+}
+
+static TlArgsId
+write_compact_args(TlPfTranscriber *self, Compact *compact, const gint64 *values)
+{
+  TlInterned name = tl_interner_get(&self->names, values[0]);
+  TlArgInput inputs[COMPACT_ARGS];
+
+  for (gsize i = 0; i < COMPACT_ARGS; i++) {
+    const char *key = compact->kind->keys[i];
+    inputs[i] = i ? (TlArgInput){key, strlen(key), TL_ARG_INT, .integer = values[i]}
+                  : (TlArgInput){key, strlen(key), TL_ARG_STRING, .text = name.bytes, name.size};
+  }
+  return tl_args_write(self->args, inputs, COMPACT_ARGS, &compact->memo);
+}
+
+static void
+add_compact_record(TlPfTranscriber *self, Compact *compact)
+{
+  const CompactKind *kind = compact->kind;
+  gint64 values[COMPACT_ARGS];
+
+  for (gsize i = 0; i < COMPACT_ARGS; i++)
+    values[i] = array_item(self, kind->arrays[i], compact->next);
+  values[0] = tl_buffer_items(&self->bundle_names, guint32)[values[0]];
+
+  guint32 set = tl_interner_add(&compact->sets, values, sizeof values);
+  if (set > tl_buffer_count(&compact->set_ids, TlArgsId))
+    *tl_buffer_push(&compact->set_ids, TlArgsId) = write_compact_args(self, compact, values);
+  add_record(self, compact->ticks, compact->type, TL_NO_ID,
+             tl_buffer_items(&compact->set_ids, TlArgsId)[set - 1]);
+
+  if (++compact->next < compact->count)
+    compact->ticks += array_item(self, kind->times, compact->next);
+}
+
+/* Merging the bundle's three lists here keeps the stream in order, so that it needs no sorting. */
+static void
+add_compact_until(TlPfTranscriber *self, guint64 ticks)
+{
+  for (;;) {
+    Compact *earliest = NULL;
+
+    for (Compact *compact = self->compact; compact < self->compact + N_COMPACT_KINDS; compact++)
+      if (compact->next < compact->count && (!earliest || compact->ticks < earliest->ticks))
+        earliest = compact;
+    if (!earliest || earliest->ticks > ticks)
+      return;
+    add_compact_record(self, earliest);
+  }
+}
+
+/* Plain records */
+
+static const Layout *
+find_layout(TlPfTranscriber *self, guint number)
+{
+  Layout *layout = g_hash_table_lookup(self->layouts, GUINT_TO_POINTER(number));
+  if (layout)
+    return layout;
+
+  const char *own = g_hash_table_lookup(self->own_layouts, GUINT_TO_POINTER(number));
+  const char *known = own ? own : tl_pf_ftrace_layout(number);
+  g_autofree char *text = known ? g_strdup(known) : g_strdup_printf("event_%u", number);
+
+  layout = g_new(Layout, 1);
+  layout->names = g_strsplit(text, " ", -1);
+  layout->n_names = g_strv_length(layout->names);
+  layout->type = tl_record_stream_type(self->stream, text, strcspn(text, " "));
+  g_hash_table_insert(self->layouts, GUINT_TO_POINTER(number), layout);
+  return layout;
+}
+
+static void
+add_argument(TlPfTranscriber *self, const char *key, gsize size, const TlField *value)
+{
+  if (value->type == TL_WIRE_BYTES)
+    tl_args_add_string(self->args, key, size, tl_wire_text(value->bytes),
+                       tl_wire_size(value->bytes));
+  else
+    tl_args_add_integer(self->args, key, size, TL_ARG_INT, value->integer);
+}
+
+static void
+write_fields(TlPfTranscriber *self, const Layout *layout, TlWire payload)
+{
+  guint64 repeated = 0;
+  gsize n_written = 0;
+
+  for (TlField field; tl_wire_next(&payload, &field);) {
+    const char *name = field.number < layout->n_names ? layout->names[field.number] : "-";
+    gsize size = strlen(name);
+
+    if (size <= 1 && (size == 0 || *name == '-')) {
+      g_string_printf(self->key, "field_%" G_GUINT64_FORMAT, field.number);
+      add_argument(self, self->key->str, self->key->len, &field);
+    } else if (name[size - 1] != ']') {
+      add_argument(self, name, size, &field);
+    } else {
+      if (repeated != field.number)
+        n_written = self->items.size = 0;
+      repeated = field.number;
+      tl_wire_append_numbers(&field, TL_WIRE_VARINT, &self->items);
+      for (; n_written < tl_buffer_count(&self->items, gint64); n_written++) {
+        g_string_printf(self->key, "%.*s%zu]", (int)size - 1, name, n_written);
+        tl_args_add_integer(self->args, self->key->str, self->key->len, TL_ARG_INT,
+                            tl_buffer_items(&self->items, gint64)[n_written]);
+      }
+    }
+  }
+}
+
+/* An event that the schema does not know names itself and its fields. Returns its type. */
+static guint32
+write_generic(TlPfTranscriber *self, TlWire payload)
+{
+  TlWire name = tl_wire_find(payload, GENERIC_NAME).bytes;
+
+  for (TlField field; tl_wire_next(&payload, &field);) {
+    TlField parts[GENERIC_FIELD_LIMIT];
+
+    if (field.number != GENERIC_FIELDS)
+      continue;
+    tl_wire_read(field.bytes, parts, GENERIC_FIELD_LIMIT);
+
+    TlWire key = parts[GENERIC_FIELD_NAME].bytes;
+    for (guint value = GENERIC_FIELD_TEXT; value <= GENERIC_FIELD_UINT; value++)
+      if (parts[value].number)
+        add_argument(self, tl_wire_text(key), tl_wire_size(key), &parts[value]);
+  }
+  return tl_record_stream_type(self->stream, tl_wire_text(name), tl_wire_size(name));
+}
+
+static void
+add_event(TlPfTranscriber *self, TlWire event)
+{
+  TlField timestamp = {0};
+  TlField payload = {0};
+  gint64 tid = TL_NO_ID;
+  guint32 type;
+
+  for (TlField field; tl_wire_next(&event, &field);) {
+    if (field.number == EVENT_TIMESTAMP)
+      timestamp = field;
+    else if (field.number == EVENT_TID)
+      tid = field.integer;
+    else if (field.type == TL_WIRE_BYTES)
+      payload = field;
+  }
+  if (!timestamp.number || !payload.number || payload.number > G_MAXUINT) {
+    *event.damaged = true;
+    return;
+  }
+
+  add_compact_until(self, timestamp.integer);
+  if (payload.number == EVENT_GENERIC) {
+    type = write_generic(self, payload.bytes);
+  } else {
+    const Layout *layout = find_layout(self, payload.number);
+    write_fields(self, layout, payload.bytes);
+    type = layout->type;
+  }
+  add_record(self, timestamp.integer, type, tid, tl_args_end(self->args));
+}
+
+gint64
+tl_pf_transcribe(TlPfTranscriber *self, TlWire bundle)
+{
+  self->first_ts = TL_NO_TIME;
+  read_compact(self, tl_wire_find(bundle, TL_PF_BUNDLE_COMPACT).bytes, bundle.damaged);
+  for (TlField field; tl_wire_next(&bundle, &field);)
+    if (field.number == TL_PF_BUNDLE_EVENTS)
+      add_event(self, field.bytes);
+  add_compact_until(self, G_MAXUINT64);
+  return self->first_ts;
+}

@@ -1,0 +1,99 @@
+/* What the parts of the importer share while a file is read. */
+#pragma once
+
+#include "formats/perfetto/sequence.h"
+
+typedef struct TlPfTracks TlPfTracks;
+typedef struct TlPfFtrace TlPfFtrace;
+typedef struct TlPfAnnotations TlPfAnnotations;
+typedef struct TlPfEvent TlPfEvent;
+
+typedef struct {
+  TlBuilder *builder;
+  TlPfTally tally;
+  TlPfClocks clocks;
+  TlPfClock *boot_clock;
+  TlPfTracks *tracks;
+  TlPfFtrace *ftrace;
+  TlPfAnnotations *annotations;
+  TlPfEvent *event;
+  GPtrArray *sequences;
+  /* The places in @sequences by id, from 1. */
+  TlMap sequence_numbers;
+  /* Counts from 1, and goes up when packets of any sequence may have been skipped. */
+  guint64 era;
+
+  /* The packet that is being read. @clock is NULL if it has no time. */
+  guint64 offset;
+  bool damaged;
+  TlPfSequence *sequence;
+  TlPfClock *clock;
+  gint64 ticks;
+
+  /* For any function, until it calls another that has the importer. */
+  TlBuffer scratch;
+} TlPfImporter;
+
+static inline void
+tl_pf_count(TlPfImporter *importer, TlPfFault fault)
+{
+  importer->tally.faults[fault]++;
+}
+
+/* Returns 0 for a string that is absent or empty. */
+static inline TlStringId
+tl_pf_name(TlPfImporter *importer, TlWire text)
+{
+  gsize size = tl_wire_size(text);
+
+  return size ? tl_builder_string(importer->builder, tl_wire_text(text), size) : 0;
+}
+
+/* Counts a problem if the packet's sequence has no such entry. Id 0 is no entry. */
+static inline TlPfEntry *
+tl_pf_find_entry(TlPfImporter *importer, TlPfTable table, guint64 iid)
+{
+  TlPfEntry *entry = tl_pf_sequence_find(importer->sequence, table, iid);
+
+  if (!entry && iid)
+    tl_pf_count(importer, TL_PF_NO_INTERNED);
+  return entry;
+}
+
+/* Absent if @entry is NULL. */
+static inline TlWire
+tl_pf_entry_message(TlPfImporter *importer, const TlPfEntry *entry)
+{
+  if (!entry)
+    return (TlWire){0};
+
+  const guint8 *start = importer->sequence->state.messages.data + entry->offset;
+  return (TlWire){start, start + entry->size, &importer->damaged};
+}
+
+#define TL_PF_INTERNED_TEXT 2
+
+static inline TlWire
+tl_pf_interned_text(TlPfImporter *importer, TlPfTable table, guint64 iid)
+{
+  TlWire message = tl_pf_entry_message(importer, tl_pf_find_entry(importer, table, iid));
+
+  return tl_wire_find(message, TL_PF_INTERNED_TEXT).bytes;
+}
+
+static inline TlStringId
+tl_pf_interned_name(TlPfImporter *importer, TlPfTable table, guint64 iid)
+{
+  TlPfEntry *entry = tl_pf_find_entry(importer, table, iid);
+
+  if (G_UNLIKELY(entry && !entry->built))
+    entry->built = tl_pf_name(importer, tl_pf_interned_text(importer, table, iid));
+  return entry ? entry->built : 0;
+}
+
+/* Whether nothing was lost since the packet's sequence was last reset. */
+static inline bool
+tl_pf_has_state(const TlPfImporter *importer)
+{
+  return importer->sequence->era == importer->era;
+}

@@ -1,0 +1,227 @@
+/* Recognises a trace, and cuts it into packets. */
+#include "formats/perfetto/perfetto.h"
+
+#include "base/error.h"
+#include "formats/perfetto/annotations.h"
+#include "formats/perfetto/decompress.h"
+#include "formats/perfetto/descriptors.h"
+#include "formats/perfetto/ftrace.h"
+#include "formats/perfetto/packet.h"
+#include "formats/perfetto/track-event.h"
+
+#include <glib/gi18n-lib.h>
+
+#define READ_SIZE ((gsize)256 * 1024)
+#define MAX_HEADER_SIZE 11
+
+/* The tracing service ends a packet with these bytes now and then. */
+static const guint8 sync_marker[] = {0x82, 0x47, 0x7a, 0x76, 0xb2, 0x8d, 0x42, 0xba,
+                                     0x81, 0xdc, 0x33, 0x32, 0x6d, 0x57, 0xa0, 0x79};
+
+typedef enum {
+  FRAME_WHOLE,
+  FRAME_CUT,
+  FRAME_DAMAGED,
+} Frame;
+
+/* Leaves @bytes at the packet's body, if its header is whole. */
+static inline Frame
+read_header(TlWire *bytes, guint64 *size)
+{
+  bool may_be_cut = tl_wire_size(*bytes) < MAX_HEADER_SIZE;
+
+  if (*bytes->at++ != TL_PF_PACKET_TAG)
+    return FRAME_DAMAGED;
+  if (!tl_wire_varint(bytes, size))
+    return may_be_cut ? FRAME_CUT : FRAME_DAMAGED;
+  if (*size > TL_PF_MAX_PACKET_SIZE)
+    return FRAME_DAMAGED;
+  return *size <= tl_wire_size(*bytes) ? FRAME_WHOLE : FRAME_CUT;
+}
+
+/* Text that starts with an empty line can read as a packet, but has no control characters. */
+static bool
+is_binary(const guint8 *bytes, gsize size)
+{
+  for (gsize i = 0; i < size; i++)
+    if (bytes[i] < ' ' && bytes[i] != '\n' && bytes[i] != '\r' && bytes[i] != '\t')
+      return true;
+  return false;
+}
+
+static bool
+recognise(const char *head, gsize head_size)
+{
+  TlWire rest = {(const guint8 *)head, (const guint8 *)head + head_size};
+  TlPfLikeness likeness = TL_PF_MAYBE_A_PACKET;
+
+  while (likeness == TL_PF_MAYBE_A_PACKET && rest.at < rest.end) {
+    guint64 size = 0;
+    Frame frame = read_header(&rest, &size);
+
+    if (frame == FRAME_DAMAGED)
+      return false;
+    size = MIN(size, tl_wire_size(rest));
+    likeness = tl_pf_judge_packet(rest.at, size, frame == FRAME_CUT);
+    rest.at += size;
+  }
+  return likeness == TL_PF_A_PACKET && (rest.at == rest.end || *rest.at == TL_PF_PACKET_TAG) &&
+         is_binary((const guint8 *)head, head_size);
+}
+
+typedef struct {
+  TlPfImporter importer;
+  /* The bytes that are not used yet, and where they start in the file. */
+  TlBuffer window;
+  guint64 offset;
+  guint64 n_packets;
+  /* The framing was lost, and a marker is being looked for. */
+  bool searching;
+  guint64 n_gaps;
+  guint64 first_gap;
+} Reader;
+
+static void
+reader_init(Reader *reader, TlBuilder *builder)
+{
+  TlPfImporter *importer = &reader->importer;
+
+  *reader = (Reader){.importer = {builder, .era = 1}};
+  tl_pf_clocks_init(&importer->clocks, &importer->tally);
+  importer->boot_clock = importer->clocks.primary;
+  importer->tracks = tl_pf_tracks_new();
+  importer->ftrace = tl_pf_ftrace_new(builder);
+  importer->annotations = tl_pf_annotations_new();
+  importer->event = g_new0(TlPfEvent, 1);
+  importer->sequences = g_ptr_array_new_with_free_func((GDestroyNotify)tl_pf_sequence_free);
+}
+
+static void
+reader_clear(Reader *reader)
+{
+  TlPfImporter *importer = &reader->importer;
+
+  tl_pf_ftrace_free(importer->ftrace);
+  tl_pf_clocks_clear(&importer->clocks);
+  tl_pf_tracks_free(importer->tracks);
+  tl_pf_annotations_free(importer->annotations);
+  tl_pf_event_free(importer->event);
+  g_ptr_array_unref(importer->sequences);
+  tl_map_clear(&importer->sequence_numbers);
+  tl_buffer_clear(&importer->scratch);
+  tl_buffer_clear(&reader->window);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+/* Returns where to go on from. */
+static const guint8 *
+search_marker(Reader *reader, TlWire rest)
+{
+  const guint8 *marker = memmem(rest.at, tl_wire_size(rest), sync_marker, sizeof sync_marker);
+
+  reader->searching = !marker;
+  return marker ? marker + sizeof sync_marker
+                : rest.end - MIN(tl_wire_size(rest), sizeof sync_marker - 1);
+}
+
+/* Reads the whole packets in the window, and returns how many bytes are done with. */
+static gsize
+read_window(Reader *reader)
+{
+  const guint8 *start = reader->window.data;
+  TlWire rest = tl_wire_of_buffer(&reader->window, NULL);
+
+  if (reader->searching)
+    rest.at = search_marker(reader, rest);
+  while (!reader->searching && rest.at < rest.end) {
+    TlWire body = rest;
+    guint64 size = 0;
+    Frame frame = read_header(&body, &size);
+
+    reader->importer.offset = reader->offset + (rest.at - start);
+    if (frame == FRAME_CUT)
+      break;
+    if (G_LIKELY(frame == FRAME_WHOLE)) {
+      tl_pf_read_packet(&reader->importer, body.at, size);
+      reader->n_packets++;
+      rest.at = body.at + size;
+    } else {
+      reader->first_gap = reader->n_gaps++ ? reader->first_gap : reader->importer.offset;
+      reader->importer.era++;
+      rest.at = search_marker(reader, rest);
+    }
+  }
+  return rest.at - start;
+}
+
+static bool
+read_packets(Reader *reader, GInputStream *stream, GCancellable *cancellable, GError **error)
+{
+  TlBuffer *window = &reader->window;
+  gsize n_read = READ_SIZE;
+
+  while (n_read == READ_SIZE) {
+    if (!g_input_stream_read_all(stream, tl_buffer_reserve(window, READ_SIZE), READ_SIZE, &n_read,
+                                 cancellable, error))
+      return false;
+    window->size += n_read;
+
+    gsize used = read_window(reader);
+    window->size -= used;
+    reader->offset += used;
+    if (used)
+      memmove(window->data, window->data + used, window->size);
+  }
+  return true;
+}
+
+static void
+report_framing(const Reader *reader)
+{
+  TlBuilder *builder = reader->importer.builder;
+  unsigned long long gap = reader->first_gap;
+
+  if (reader->searching && reader->n_gaps == 1)
+    tl_builder_problem(builder, "damaged", 1,
+                       _("There is no packet at byte %llu; nothing after it was read."), gap);
+  else
+    tl_builder_problem(builder, "damaged", reader->n_gaps,
+                       _("Bytes that are not packets were skipped up to the next "
+                         "synchronisation marker, first at byte %llu."),
+                       gap);
+  if (!reader->searching && reader->window.size)
+    tl_builder_problem(builder, "truncated", 1,
+                       _("The trace is cut short in the packet at byte %llu; all before it is "
+                         "shown."),
+                       (unsigned long long)reader->offset);
+}
+
+static bool
+import(TlImport *import, GInputStream *stream, GError **error)
+{
+  g_auto(Reader) reader;
+  TlPfImporter *importer = &reader.importer;
+
+  reader_init(&reader, import->builder);
+  tl_builder_set_format(import->builder, "Perfetto");
+  if (!read_packets(&reader, stream, import->cancellable, error))
+    return false;
+  if (reader.n_packets == 0) {
+    g_set_error(error, TL_ERROR, TL_ERROR_DAMAGED,
+                _("the Perfetto trace is cut short in its first packet, at byte %zu"),
+                reader.window.size);
+    return false;
+  }
+
+  tl_pf_clocks_finish(&importer->clocks);
+  tl_pf_finish_rows(importer);
+  tl_pf_finish_tracks(importer);
+  if (!tl_pf_finish_ftrace(importer, import->cancellable, error))
+    return false;
+  report_framing(&reader);
+  tl_pf_tally_report(&importer->tally, import->builder);
+  return true;
+}
+
+const TlFormat tl_format_perfetto = {.recognise_stream = recognise, .import_stream = import};

@@ -1,0 +1,6 @@
+/* Perfetto's protobuf traces. */
+#pragma once
+
+#include "formats/format.h"
+
+extern const TlFormat tl_format_perfetto;

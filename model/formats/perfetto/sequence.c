@@ -1,0 +1,102 @@
+#include "formats/perfetto/sequence.h"
+
+#define ENTRY_IID 1
+
+enum {
+  DEFAULTS_TRACK_EVENT = 11,
+  DEFAULTS_CLOCK = 58,
+};
+
+enum {
+  EVENT_DEFAULTS_TRACK = 11,
+  EVENT_DEFAULTS_INTEGER_COUNTERS = 31,
+  EVENT_DEFAULTS_REAL_COUNTERS = 45,
+};
+
+/* The field of InternedData that fills each table. */
+static const guint table_fields[TL_PF_N_TABLES] = {
+    [TL_PF_CATEGORIES] = 1,          [TL_PF_EVENT_NAMES] = 2,      [TL_PF_ANNOTATION_NAMES] = 3,
+    [TL_PF_ANNOTATION_STRINGS] = 29, [TL_PF_SOURCE_LOCATIONS] = 4, [TL_PF_LOG_BODIES] = 20,
+    [TL_PF_FUNCTION_NAMES] = 5,      [TL_PF_SOURCE_PATHS] = 18,    [TL_PF_MAPPING_PATHS] = 17,
+    [TL_PF_MAPPINGS] = 19,           [TL_PF_FRAMES] = 6,           [TL_PF_CALLSTACKS] = 7,
+};
+
+void
+tl_pf_sequence_reset(TlPfSequence *sequence)
+{
+  TlPfState *state = &sequence->state;
+
+  for (TlPfTable table = 0; table < TL_PF_N_TABLES; table++)
+    tl_map_clear(&state->tables[table]);
+  for (TlPfValueType type = 0; type < TL_PF_N_VALUE_TYPES; type++)
+    tl_buffer_clear(&state->counter_uuids[type]);
+  tl_buffer_clear(&state->entries);
+  tl_buffer_clear(&state->messages);
+  tl_map_clear(&state->counters);
+  tl_buffer_clear(&state->counter_totals);
+  *state = (TlPfState){0};
+}
+
+void
+tl_pf_sequence_free(TlPfSequence *sequence)
+{
+  tl_pf_sequence_reset(sequence);
+  g_free(sequence);
+}
+
+static void
+add_entry(TlPfState *state, TlPfTable table, TlWire message)
+{
+  guint64 iid = tl_wire_find(message, ENTRY_IID).integer;
+
+  *tl_buffer_push(&state->entries, TlPfEntry) =
+      (TlPfEntry){state->messages.size, tl_wire_size(message)};
+  *tl_map_slot(&state->tables[table], iid) = tl_buffer_count(&state->entries, TlPfEntry);
+  tl_buffer_append(&state->messages, tl_wire_text(message), tl_wire_size(message));
+}
+
+void
+tl_pf_sequence_intern(TlPfSequence *sequence, TlWire interned_data)
+{
+  for (TlField field; tl_wire_next(&interned_data, &field);)
+    for (TlPfTable table = 0; table < TL_PF_N_TABLES; table++)
+      if (field.number == table_fields[table])
+        add_entry(&sequence->state, table, field.bytes);
+}
+
+void
+tl_pf_sequence_set_defaults(TlPfSequence *sequence, TlPfClocks *clocks, TlWire defaults)
+{
+  TlPfState *state = &sequence->state;
+  guint32 clock = tl_wire_find(defaults, DEFAULTS_CLOCK).integer;
+  TlWire event = tl_wire_find(defaults, DEFAULTS_TRACK_EVENT).bytes;
+
+  state->clock = clock ? tl_pf_clocks_get(clocks, sequence->id, clock) : NULL;
+  state->has_track_uuid = false;
+  state->counter_uuids[TL_PF_INTEGERS].size = 0;
+  state->counter_uuids[TL_PF_REALS].size = 0;
+
+  for (TlField field; tl_wire_next(&event, &field);) {
+    if (field.number == EVENT_DEFAULTS_TRACK) {
+      state->has_track_uuid = true;
+      state->track_uuid = field.integer;
+    } else if (field.number == EVENT_DEFAULTS_INTEGER_COUNTERS) {
+      tl_wire_append_numbers(&field, TL_WIRE_VARINT, &state->counter_uuids[TL_PF_INTEGERS]);
+    } else if (field.number == EVENT_DEFAULTS_REAL_COUNTERS) {
+      tl_wire_append_numbers(&field, TL_WIRE_VARINT, &state->counter_uuids[TL_PF_REALS]);
+    }
+  }
+}
+
+double
+tl_pf_sequence_accumulate(TlPfSequence *sequence, guint64 uuid, double value)
+{
+  TlPfState *state = &sequence->state;
+  guint32 *number = tl_map_slot(&state->counters, uuid);
+
+  if (!*number) {
+    *tl_buffer_push(&state->counter_totals, double) = 0;
+    *number = tl_buffer_count(&state->counter_totals, double);
+  }
+  return tl_buffer_items(&state->counter_totals, double)[*number - 1] += value;
+}

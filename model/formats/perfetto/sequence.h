@@ -1,0 +1,92 @@
+/* What the packets of one writer leave for its later packets. */
+#pragma once
+
+#include "formats/perfetto/clocks.h"
+
+typedef enum {
+  TL_PF_CATEGORIES,
+  TL_PF_EVENT_NAMES,
+  TL_PF_ANNOTATION_NAMES,
+  TL_PF_ANNOTATION_STRINGS,
+  TL_PF_SOURCE_LOCATIONS,
+  TL_PF_LOG_BODIES,
+  TL_PF_FUNCTION_NAMES,
+  TL_PF_SOURCE_PATHS,
+  TL_PF_MAPPING_PATHS,
+  TL_PF_MAPPINGS,
+  TL_PF_FRAMES,
+  TL_PF_CALLSTACKS,
+  TL_PF_N_TABLES,
+} TlPfTable;
+
+/* An interned message. It is decoded when it is first used, since most never are, and since it can
+ * come before those that it refers to. */
+typedef struct {
+  gsize offset;
+  guint32 size;
+  /* The builder's id for it, or 0. */
+  guint32 built;
+} TlPfEntry;
+
+typedef enum {
+  TL_PF_INTEGERS,
+  TL_PF_REALS,
+  TL_PF_N_VALUE_TYPES,
+} TlPfValueType;
+
+/* Running totals, from the thread's descriptor on. */
+typedef enum {
+  TL_PF_TIMESTAMP_US,
+  TL_PF_THREAD_TIME_US,
+  TL_PF_INSTRUCTIONS,
+  TL_PF_N_TOTALS,
+} TlPfTotal;
+
+typedef struct TlPfTrack TlPfTrack;
+
+/* All zeros after a reset. */
+typedef struct {
+  TlMap tables[TL_PF_N_TABLES];
+  TlBuffer entries;
+  TlBuffer messages;
+
+  TlPfClock *clock;
+  bool has_track_uuid;
+  guint64 track_uuid;
+  TlBuffer counter_uuids[TL_PF_N_VALUE_TYPES];
+
+  /* The places in @counter_totals by uuid, from 1. */
+  TlMap counters;
+  TlBuffer counter_totals;
+  bool has_totals;
+  guint64 totals[TL_PF_N_TOTALS];
+} TlPfState;
+
+typedef struct {
+  guint32 id;
+  bool has_packets;
+  /* The state is whole while this equals the importer's era. */
+  guint64 era;
+  TlPfState state;
+  /* Of its last thread descriptor. A reset keeps it. */
+  TlUtid thread;
+  /* The track that it used last. */
+  TlPfTrack *track;
+} TlPfSequence;
+
+void tl_pf_sequence_reset(TlPfSequence *sequence);
+void tl_pf_sequence_free(TlPfSequence *sequence);
+
+void tl_pf_sequence_intern(TlPfSequence *sequence, TlWire interned_data);
+void tl_pf_sequence_set_defaults(TlPfSequence *sequence, TlPfClocks *clocks, TlWire defaults);
+/* Adds to the sequence's total for a counter, and returns the sum. */
+double tl_pf_sequence_accumulate(TlPfSequence *sequence, guint64 uuid, double value);
+
+/* Or NULL. It moves when more is interned. */
+static inline TlPfEntry *
+tl_pf_sequence_find(const TlPfSequence *sequence, TlPfTable table, guint64 iid)
+{
+  guint32 number = tl_map_get(&sequence->state.tables[table], iid);
+
+  return number ? &tl_buffer_items(&sequence->state.entries, TlPfEntry)[number - 1] : NULL;
+}
