@@ -14,3 +14,5 @@ test('top',
   depends: cli,
   protocol: 'tap',
 )
+
+subdir('inspect')

@@ -48,8 +48,7 @@ show_status(TlSqlPanel *self, const char *status)
   gtk_label_set_text(self->status, status);
   gtk_button_set_label(self->run_button, self->running ? _("Cancel") : _("Run"));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "sql.add-track",
-                                rows && tl_result_can_be_track(get_result(rows)) &&
-                                    !self->making_track);
+                                rows && tl_result_can_be_track(get_result(rows)));
 }
 
 /* Running */
@@ -296,11 +295,11 @@ add_toolbar(TlSqlPanel *self)
   gtk_box_append(toolbar, GTK_WIDGET(self->run_button));
   gtk_box_append(toolbar, GTK_WIDGET(self->examples_button));
   self->status = tl_toolbar_add_status(toolbar);
-  gtk_box_append(toolbar,
-                 g_object_new(GTK_TYPE_BUTTON, "label", _("Add as Track"), "has-frame", FALSE,
-                              "action-name", "sql.add-track", "tooltip-text",
-                              _("Pin a result with ts and dur, or ts and value, to the timeline"),
-                              NULL));
+  gtk_box_append(
+      toolbar,
+      g_object_new(GTK_TYPE_BUTTON, "label", _("Add as Track"), "has-frame", FALSE,
+                   "focus-on-click", FALSE, "action-name", "sql.add-track", "tooltip-text",
+                   _("Pin a result with ts and dur, or ts and value, to the timeline"), NULL));
   gtk_box_append(toolbar, tl_table_view_new_save_button(self->table));
 }
 

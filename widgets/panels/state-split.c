@@ -89,7 +89,7 @@ add_legend_line(GtkGrid *grid, int line, const TlStateShare *share)
                   2, line, 1, 1);
   gtk_grid_attach(grid,
                   g_object_new(GTK_TYPE_LABEL, "label", tl_format_percent(share->share).text,
-                               "xalign", 1.0, "width-chars", 6, NULL),
+                               "xalign", 1.0, "width-chars", 7, NULL),
                   3, line, 1, 1);
 }
 

@@ -205,6 +205,7 @@ tl_table_view_new_save_button(TlTableView *self)
   GtkWidget *button = gtk_button_new_from_icon_name("document-save-symbolic");
 
   gtk_widget_add_css_class(button, "flat");
+  gtk_widget_set_focus_on_click(button, FALSE);
   gtk_widget_set_tooltip_text(button, _("Save as CSV"));
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Save as CSV"), -1);

@@ -211,6 +211,7 @@ static void
 describe_counter(TlDetails *details, TlItem item)
 {
   TlItem before = {item.lane, item.row - 1};
+  TlItem after = {item.lane, item.row + 1};
 
   tl_details_add_link(details, _("Value"), tl_describe_item(details->trace, item), (TlItem){0});
   if (item.row > 0)
@@ -218,7 +219,10 @@ describe_counter(TlDetails *details, TlItem item)
                         g_strdup_printf("%+'.12g", counter_value(item) - counter_value(before)),
                         (TlItem){0});
   tl_details_add_time(details, _("Time"), tl_item_start(item));
-  tl_details_add_link(details, _("Held for"), duration_text(item), (TlItem){0});
+  if (after.row < item.lane->n_rows)
+    tl_details_add_text(
+        details, _("Held for"),
+        tl_format_duration((double)(tl_item_start(after) - tl_item_start(item))).text);
 }
 
 static void

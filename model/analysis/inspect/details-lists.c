@@ -142,6 +142,8 @@ tl_details_list_links(TlDetails *details, TlItem item)
     const TlLink *link = &g_array_index(links, TlLink, i);
     bool arrives = tl_item_equal(link->to, item);
     TlItem other = arrives ? link->from : link->to;
+    /* A flow is known only to leave its slice at some time, so it is timed from the start. */
+    gint64 departure = flows ? tl_item_start(link->from) : link->from_ts;
     g_autofree char *track = tl_describe_track(trace, other.lane->track);
     g_autofree char *name = tl_describe_item(trace, other);
     const char *who = other.lane->kind == TL_KIND_STATE ? track : name;
@@ -149,7 +151,7 @@ tl_details_list_links(TlDetails *details, TlItem item)
         arrives ? g_strdup_printf(_("From %s"), who) : g_strdup_printf(_("To %s"), who);
 
     add_link_row(&writer,
-                 (TlValue[]){tl_value_text(text), tl_value_integer(link->to_ts - link->from_ts),
+                 (TlValue[]){tl_value_text(text), tl_value_integer(link->to_ts - departure),
                              tl_value_text(track)},
                  other);
   }

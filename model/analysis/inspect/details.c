@@ -19,6 +19,8 @@ tl_details_new(TlTrace *trace, gint64 origin, char *title, char *subtitle)
   details->origin = origin;
   details->title = title;
   details->subtitle = subtitle;
+  if (g_str_equal(title, subtitle))
+    *subtitle = '\0';
   details->facts = g_array_new(FALSE, FALSE, sizeof(TlFact));
   details->states = g_array_new(FALSE, FALSE, sizeof(TlStateShare));
   details->frames = g_array_new(FALSE, FALSE, sizeof(TlFrameId));
@@ -108,7 +110,8 @@ tl_details_to_text(const TlDetails *details)
   GString *text = g_string_new(NULL);
 
   append_line(text, NULL, details->title);
-  append_line(text, NULL, details->subtitle);
+  if (*details->subtitle)
+    append_line(text, NULL, details->subtitle);
   for (guint i = 0; i < details->facts->len; i++) {
     const TlFact *fact = &g_array_index(details->facts, TlFact, i);
     append_line(text, fact->label, fact->value);

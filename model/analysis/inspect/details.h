@@ -35,7 +35,7 @@ typedef struct {
   TlTrace *trace;
   gint64 origin;
   char *title;
-  /* Where it is. */
+  /* Where it is. It is empty if that would add nothing. */
   char *subtitle;
   GArray *facts;
   /* TlStateShare items, the longest first. */
