@@ -208,6 +208,45 @@ read_item(TlJsonBatch *batch)
   return true;
 }
 
+/* Whether what follows a closing bracket is one of the format's top-level keys. */
+static bool
+is_top_level_key(const char *at, const char *end)
+{
+  static const char *const keys[] = {"controllerTraceDataKey", "displayTimeUnit", "otherData",
+                                     "stackFrames", "systemTraceEvents"};
+  g_auto(TlJsonScanner) ahead = {0};
+  TlJsonText key;
+
+  tl_json_scan_memory(&ahead, at, end);
+  if (!tl_json_next_key(&ahead, &key))
+    return false;
+  for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+    if (tl_json_text_is(key, keys[i]))
+      return true;
+  }
+  /* The samples of a V8 profile, which can be inside an event, are numbers. */
+  return tl_json_text_is(key, "samples") && tl_json_peek(&ahead) == '[' &&
+         tl_json_enter(&ahead, '[') && tl_json_peek(&ahead) == '{';
+}
+
+/* Moves to the next object, or past the end of the array if that comes first. */
+static void
+search(TlJsonBatch *batch)
+{
+  TlJsonScanner *scanner = &batch->scanner;
+  const char *brace = memchr(scanner->at, '{', scanner->end - scanner->at);
+  const char *stop = brace ? brace : scanner->end;
+
+  for (const char *at = scanner->at; (at = memchr(at, ']', stop - at));) {
+    if (is_top_level_key(++at, scanner->end)) {
+      batch->closed = true;
+      scanner->at = at;
+      return;
+    }
+  }
+  scanner->at = stop;
+}
+
 /* Moves to where the next item may start. Returns false at the end of the text or the array. */
 static inline bool
 find_item(TlJsonBatch *batch)
@@ -215,8 +254,7 @@ find_item(TlJsonBatch *batch)
   TlJsonScanner *scanner = &batch->scanner;
 
   if (G_UNLIKELY(batch->searching)) {
-    const char *brace = memchr(scanner->at, '{', scanner->end - scanner->at);
-    scanner->at = brace ? brace : scanner->end;
+    search(batch);
   } else if (tl_json_peek_item(scanner) == ']') {
     scanner->at++;
     batch->closed = true;

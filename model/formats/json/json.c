@@ -271,7 +271,7 @@ finish_document(Document *document, GError **error)
   }
   if (tl_v8_profile_is_present(document->profile) &&
       (intact || tl_v8_profile_count_samples(document->profile) > 0)) {
-    tl_builder_set_format(builder, _("V8 CPU profile"));
+    tl_builder_set_format(builder, _("V8 profile"));
     tl_v8_profile_finish(document->profile);
     return true;
   }

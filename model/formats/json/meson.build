@@ -14,5 +14,6 @@ model_sources += files(
   'string-stream.c',
   'tally.c',
   'trace-events.c',
+  'v8-nodes.c',
   'v8.c',
 )

@@ -1,8 +1,7 @@
 #include "formats/json/v8.h"
 
 #include "base/sort.h"
-#include "formats/json/frame-tree.h"
-#include "formats/json/names.h"
+#include "formats/json/v8-nodes.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -21,14 +20,14 @@ typedef struct {
 
 struct TlV8Profile {
   TlBuilder *builder;
-  TlJsonFrameTree tree;
-  TlBuffer children;
+  TlV8Nodes nodes;
   Series samples;
   Series deltas;
+  /* The older layout has these in place of deltas, and can have one more for its end. */
+  TlBuffer timestamps;
   gint64 start_time;
   TlUtid utid;
   bool has_start_time;
-  bool has_call_frames;
   bool started;
 };
 
@@ -37,7 +36,7 @@ tl_v8_profile_new(TlBuilder *builder)
 {
   TlV8Profile *profile = g_new0(TlV8Profile, 1);
 
-  profile->builder = builder;
+  profile->builder = profile->nodes.builder = builder;
   return profile;
 }
 
@@ -51,44 +50,14 @@ clear_series(Series *series)
 void
 tl_v8_profile_free(TlV8Profile *profile)
 {
-  tl_json_frame_tree_clear(&profile->tree);
-  tl_buffer_clear(&profile->children);
+  tl_v8_nodes_clear(&profile->nodes);
+  tl_buffer_clear(&profile->timestamps);
   clear_series(&profile->samples);
   clear_series(&profile->deltas);
   g_free(profile);
 }
 
 /* Reading */
-
-/* Returns 0 for the root, which is no function. */
-static TlFrameId
-read_call_frame(TlV8Profile *profile, TlJsonScanner *scanner)
-{
-  TlBuilder *builder = profile->builder;
-  TlFrame frame = {0};
-  gint64 line = -1;
-
-  if (!tl_json_enter(scanner, '{'))
-    return 0;
-  for (TlJsonText key; tl_json_next_key(scanner, &key);) {
-    if (tl_json_text_is(key, "functionName"))
-      frame.name = tl_json_read_name(scanner, builder);
-    else if (tl_json_text_is(key, "url"))
-      frame.file = tl_json_read_name(scanner, builder);
-    else if (tl_json_text_is(key, "lineNumber"))
-      tl_json_read_integer(scanner, &line);
-    else
-      tl_json_skip(scanner);
-  }
-
-  profile->has_call_frames = true;
-  if (!frame.name)
-    frame.name = tl_builder_text(builder, "(anonymous)");
-  if (scanner->fault || g_str_equal(tl_builder_get_string(builder, frame.name), "(root)"))
-    return 0;
-  frame.line = line >= 0 && line < G_MAXUINT32 ? line + 1 : 0;
-  return tl_builder_frame(builder, &frame);
-}
 
 /* An item that is not a number still takes a place, as 0, to keep the two series in step. */
 static void
@@ -113,38 +82,20 @@ read_items(TlJsonScanner *scanner, TlBuffer *values, bool is_time)
     read_item(scanner, values, is_time);
 }
 
-static void
-read_node(TlV8Profile *profile, TlJsonScanner *scanner)
+static gsize
+chunk_start(const Series *series)
 {
-  TlFrameId frame = 0;
-  gint64 id = 0;
-  gint64 parent = 0;
-  bool has_id = false;
-  bool has_parent = false;
+  gsize n_chunks = tl_buffer_count(&series->chunks, Chunk);
 
-  if (!tl_json_enter(scanner, '{'))
-    return;
-  profile->children.size = 0;
-  for (TlJsonText key; tl_json_next_key(scanner, &key);) {
-    if (tl_json_text_is(key, "id"))
-      has_id = tl_json_read_integer(scanner, &id);
-    else if (tl_json_text_is(key, "parent"))
-      has_parent = tl_json_read_integer(scanner, &parent);
-    else if (tl_json_text_is(key, "children"))
-      read_items(scanner, &profile->children, false);
-    else if (tl_json_text_is(key, "callFrame"))
-      frame = read_call_frame(profile, scanner);
-    else
-      tl_json_skip(scanner);
-  }
-  if (!has_id || scanner->fault)
-    return;
+  return n_chunks ? tl_buffer_items(&series->chunks, Chunk)[n_chunks - 1].end : 0;
+}
 
-  tl_json_frame_tree_define(&profile->tree, id, frame);
-  if (has_parent)
-    tl_json_frame_tree_link(&profile->tree, id, parent);
-  for (gsize i = 0; i < tl_buffer_count(&profile->children, gint64); i++)
-    tl_json_frame_tree_link(&profile->tree, tl_buffer_items(&profile->children, gint64)[i], id);
+/* A whole profile that was wrapped as a chunk has its deltas both inside and beside it. */
+static void
+read_series(TlJsonScanner *scanner, Series *series, bool is_time)
+{
+  series->values.size = chunk_start(series) * sizeof(gint64);
+  read_items(scanner, &series->values, is_time);
 }
 
 bool
@@ -153,12 +104,16 @@ tl_v8_profile_read_key(TlV8Profile *profile, TlJsonScanner *scanner, TlJsonText 
   if (tl_json_text_is(key, "nodes")) {
     if (tl_json_enter(scanner, '[')) {
       while (tl_json_next_item(scanner))
-        read_node(profile, scanner);
+        tl_v8_nodes_read(&profile->nodes, scanner);
     }
+  } else if (tl_json_text_is(key, "head")) {
+    tl_v8_nodes_read(&profile->nodes, scanner);
+  } else if (tl_json_text_is(key, "timestamps")) {
+    read_items(scanner, &profile->timestamps, true);
   } else if (tl_json_text_is(key, "samples")) {
-    read_items(scanner, &profile->samples.values, false);
+    read_series(scanner, &profile->samples, false);
   } else if (tl_json_text_is(key, "timeDeltas")) {
-    read_items(scanner, &profile->deltas.values, true);
+    read_series(scanner, &profile->deltas, true);
   } else if (tl_json_text_is(key, "startTime")) {
     profile->has_start_time |= tl_json_read_microseconds(scanner, &profile->start_time);
   } else {
@@ -176,7 +131,7 @@ tl_v8_profile_read_sample(TlV8Profile *profile, TlJsonScanner *scanner)
 bool
 tl_v8_profile_is_present(const TlV8Profile *profile)
 {
-  return profile->has_call_frames;
+  return profile->nodes.has_functions;
 }
 
 gsize
@@ -204,8 +159,7 @@ read_wrapped(TlV8Profile *profile, TlJsonScanner *scanner, gsize level)
 static void
 end_chunk(Series *series, gint64 ts)
 {
-  gsize n_chunks = tl_buffer_count(&series->chunks, Chunk);
-  gsize begin = n_chunks ? tl_buffer_items(&series->chunks, Chunk)[n_chunks - 1].end : 0;
+  gsize begin = chunk_start(series);
 
   *tl_buffer_push(&series->chunks, Chunk) =
       (Chunk){ts, begin, tl_buffer_count(&series->values, gint64)};
@@ -220,9 +174,15 @@ tl_v8_profile_read_event(TlV8Profile *profile, TlJsonScanner *scanner, gint64 ts
     if (!profile->has_start_time)
       profile->start_time = ts;
   }
-  profile->started |= starts;
+
+  /* A chunk's own "startTime" can be on another clock than the trace. */
+  bool keeps_start = profile->started && profile->has_start_time && !starts;
+  gint64 start_time = profile->start_time;
   if (scanner)
     read_wrapped(profile, scanner, 0);
+  if (keeps_start)
+    profile->start_time = start_time;
+  profile->started |= starts;
   end_chunk(&profile->samples, ts);
   end_chunk(&profile->deltas, ts);
 }
@@ -268,17 +228,32 @@ give_thread(TlV8Profile *profile)
   }
 }
 
-void
-tl_v8_profile_finish(TlV8Profile *profile)
+static gint64
+saturate(__int128 value)
+{
+  return (gint64)CLAMP(value, -G_MAXINT64, G_MAXINT64);
+}
+
+static void
+turn_timestamps_into_deltas(TlV8Profile *profile)
+{
+  const gint64 *times = tl_buffer_items(&profile->timestamps, gint64);
+  gsize count =
+      MIN(tl_buffer_count(&profile->timestamps, gint64), tl_v8_profile_count_samples(profile));
+
+  profile->start_time = 0;
+  for (gsize i = 0; i < count; i++) {
+    __int128 delta = (__int128)times[i] - (i ? times[i - 1] : 0);
+    *tl_buffer_push(&profile->deltas.values, gint64) = saturate(delta);
+  }
+}
+
+static void
+add_samples(TlV8Profile *profile)
 {
   TlBuilder *builder = profile->builder;
   gsize n_samples = tl_v8_profile_count_samples(profile);
   gsize n_deltas = tl_buffer_count(&profile->deltas.values, gint64);
-
-  give_thread(profile);
-  sort_chunks(&profile->samples);
-  sort_chunks(&profile->deltas);
-
   TlSample sample = {
       .utid = profile->utid,
       .cpu = TL_NO_CPU,
@@ -290,8 +265,8 @@ tl_v8_profile_finish(TlV8Profile *profile)
     gint64 node = tl_buffer_items(&profile->samples.values, gint64)[i];
 
     ts += i < n_deltas ? tl_buffer_items(&profile->deltas.values, gint64)[i] : 0;
-    sample.ts = i < n_deltas ? (gint64)CLAMP(ts, -G_MAXINT64, G_MAXINT64) : TL_NO_TIME;
-    sample.stack = tl_json_frame_tree_stack(&profile->tree, builder, node);
+    sample.ts = i < n_deltas ? saturate(ts) : TL_NO_TIME;
+    sample.stack = tl_json_frame_tree_stack(&profile->nodes.tree, builder, node);
     tl_builder_add_sample(builder, &sample);
   }
 
@@ -301,5 +276,19 @@ tl_v8_profile_finish(TlV8Profile *profile)
   if (n_deltas > n_samples)
     tl_builder_problem(builder, "missing_samples", n_deltas - n_samples,
                        _("A CPU profile has times for samples that it does not hold."));
-  tl_json_frame_tree_report(&profile->tree, builder);
+}
+
+void
+tl_v8_profile_finish(TlV8Profile *profile)
+{
+  give_thread(profile);
+  sort_chunks(&profile->samples);
+  sort_chunks(&profile->deltas);
+  if (profile->deltas.values.size == 0)
+    turn_timestamps_into_deltas(profile);
+
+  add_samples(profile);
+  if (tl_v8_profile_count_samples(profile) == 0)
+    tl_v8_nodes_add_tallies(&profile->nodes, profile->utid);
+  tl_json_frame_tree_report(&profile->nodes.tree, profile->builder);
 }

@@ -1,4 +1,4 @@
-/* A V8 CPU profile: a tree of nodes, the node of each sample, and the time between samples. It
+/* A V8 profile: a tree of nodes, the node of each sample, and the time between samples. It
  * comes whole or in chunks. */
 #pragma once
 

@@ -101,6 +101,26 @@ test_long_key_of_a_long_array(void)
   test_assert_rows(trace, "select kind from problem", "incomplete_arguments");
 }
 
+static void
+test_keys_after_a_damaged_last_event(void)
+{
+  static const char *const endings[] = {
+      "{'ph':'X','ts':?,'args':{'nodes':[1],'samples':[2]}}],'displayTimeUnit':'ns',",
+      "{'name':'torn\n] , ",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+    g_autofree char *text =
+        g_strconcat("{'traceEvents':[{'name':'a','ph':'X','ts':1,'dur':0},", endings[i],
+                    "'samples':[{'ts':2,'sf':1}],'stackFrames':{'1':{'name':'f'}}}", NULL);
+    g_autoptr(TlTrace) trace = test_load_json(text);
+
+    test_assert_rows(trace, NAMES, "a");
+    test_assert_rows(trace, "select ts, name from sample, frame", "2000|f");
+    test_assert_rows(trace, "select kind, count from problem", "damaged|1");
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -113,5 +133,7 @@ main(int argc, char **argv)
   g_test_add_func("/json/damage/times-out-of-range", test_times_out_of_range);
   g_test_add_func("/json/damage/deep-nesting", test_deep_nesting);
   g_test_add_func("/json/damage/long-key-of-a-long-array", test_long_key_of_a_long_array);
+  g_test_add_func("/json/damage/keys-after-a-damaged-last-event",
+                  test_keys_after_a_damaged_last_event);
   return g_test_run();
 }

@@ -98,6 +98,52 @@ test_frames_in_a_loop(void)
   test_assert_rows(trace, "select kind, count from problem", "missing_frames|1");
 }
 
+static void
+test_profile_wrapped_as_a_chunk(void)
+{
+  g_autoptr(TlTrace) trace = test_load_json(
+      "[{'ph':'P','name':'Profile','id':1,'ts':9,'args':{'data':{'startTime':1000}}},"
+      " {'ph':'P','name':'ProfileChunk','id':1,'ts':9,'args':{'data':{'cpuProfile':" PROFILE ","
+      "  'timeDeltas':[10,20,-5]}}}]");
+
+  test_assert_rows(trace, "select ts from sample order by id", "1010000\n1030000\n1025000");
+  test_assert_rows(trace, "select kind from problem", "");
+}
+
+static void
+test_nested_nodes(void)
+{
+  static const char profile[] =
+      "{'head':{'functionName':'(root)','id':1,'children':["
+      "   {'children':[{'functionName':'leaf','url':'a.js','lineNumber':7,'id':3,'hitCount':1}],"
+      "    'functionName':'run','lineNumber':0,'id':2,'hitCount':1}]},"
+      " 'startTime':5,'timestamps':[5000010,5000030,5000040],'samples':[3,2]}";
+  g_autoptr(TlTrace) trace = test_load_json(profile);
+
+  test_assert_rows(trace, SAMPLES, "5000010000|leaf|1\n5000030000|run|0");
+  test_assert_rows(trace, "select name, line from frame order by name", "leaf|7\nrun|NULL");
+  test_assert_rows(trace, "select kind from problem", "");
+  g_assert_cmpuint(test_cut_json(profile, SAMPLES), ==, 2);
+}
+
+static void
+test_weights_in_nodes(void)
+{
+  static const char weights[] = "select cast(weight as integer), unit from sample order by id";
+  g_autoptr(TlTrace) heap =
+      test_load_json("{'head':{'callFrame':{'functionName':'(root)'},'selfSize':0,'children':["
+                     "   {'callFrame':{'functionName':'run'},'selfSize':16,'children':["
+                     "     {'callFrame':{'functionName':'grow'},'selfSize':4096,'children':[]}]}]},"
+                     " 'samples':[{'size':4096,'nodeId':3,'ordinal':1}]}");
+  g_autoptr(TlTrace) hits =
+      test_load_json("{'nodes':[{'id':1,'callFrame':{'functionName':'f'},'hitCount':5}]}");
+
+  test_assert_rows(heap, SAMPLES, "NULL|grow|1\nNULL|run|0");
+  test_assert_rows(heap, weights, "4096|bytes\n16|bytes");
+  test_assert_rows(heap, "select kind from problem", "");
+  test_assert_rows(hits, weights, "5|samples");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -108,5 +154,8 @@ main(int argc, char **argv)
   g_test_add_func("/json/profiles/chunks", test_chunks);
   g_test_add_func("/json/profiles/stack-frames", test_stack_frames);
   g_test_add_func("/json/profiles/frames-in-a-loop", test_frames_in_a_loop);
+  g_test_add_func("/json/profiles/profile-wrapped-as-a-chunk", test_profile_wrapped_as_a_chunk);
+  g_test_add_func("/json/profiles/nested-nodes", test_nested_nodes);
+  g_test_add_func("/json/profiles/weights-in-nodes", test_weights_in_nodes);
   return g_test_run();
 }
