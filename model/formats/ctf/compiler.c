@@ -9,6 +9,7 @@
 #define BUDGET ((gsize)256 << 20)
 #define FIELD_COST 160
 #define MAX_CHOICES 16384
+#define MAX_LABELS 1024
 
 /* An integer that later fields can refer to. */
 typedef struct {
@@ -103,7 +104,8 @@ emit(TlCtfCompiler *compiler, TlCtfOp op)
 {
   op.alignment_mask = compiler->alignment - 1;
   compiler->alignment = 1;
-  compiler->fields_vary |= op.code == TL_CTF_OP_SELECT || op.code == TL_CTF_OP_LOOP;
+  compiler->fields_vary |=
+      op.code == TL_CTF_OP_SELECT || op.code == TL_CTF_OP_LOOP || op.code == TL_CTF_OP_LABEL;
   g_array_append_val(compiler->program->ops, op);
   return next_op(compiler) - 1;
 }
@@ -254,6 +256,31 @@ emit_role(TlCtfCompiler *compiler, TlCtfRole role, guint32 slot, guint bits)
 /* Types */
 
 static void
+compile_labels(TlCtfCompiler *compiler, const TlCtfType *type, guint32 slot)
+{
+  GArray *choices = compiler->program->choices;
+  guint count = type->ranges->len;
+  gsize key_size = compiler->key->len;
+
+  if (count == 0 || count > MAX_LABELS || !charge(compiler, count * sizeof(TlCtfChoice)))
+    return;
+
+  g_string_append(compiler->key, ".label");
+  TlCtfOp op = field_op(compiler, TL_CTF_OP_LABEL, type);
+  g_string_truncate(compiler->key, key_size);
+  op.slot = slot;
+  op.target = choices->len;
+  op.length = count;
+  emit(compiler, op);
+
+  for (guint i = 0; i < count; i++) {
+    const TlCtfRange *range = &g_array_index(type->ranges, TlCtfRange, i);
+    TlCtfChoice choice = {range->low, range->high - range->low, .label = range->label};
+    g_array_append_val(choices, choice);
+  }
+}
+
+static void
 compile_integer(TlCtfCompiler *compiler, const TlCtfType *type)
 {
   bool is_fixed = type->kind == TL_CTF_INTEGER;
@@ -262,6 +289,8 @@ compile_integer(TlCtfCompiler *compiler, const TlCtfType *type)
 
   op.slot = declare_field(compiler, type);
   emit(compiler, op);
+  if (op.key)
+    compile_labels(compiler, type, op.slot);
   for (TlCtfRole role = 0; roles >> role; role++) {
     if (roles >> role & 1)
       emit_role(compiler, role, op.slot, is_fixed ? op.bits : 64);
@@ -361,7 +390,7 @@ find_option(TlCtfCompiler *compiler, const TlCtfType *variant, const char *label
 static void
 add_choice(TlCtfCompiler *compiler, guint64 low, guint64 high, guint32 target)
 {
-  TlCtfChoice choice = {low, high - low, target};
+  TlCtfChoice choice = {low, high - low, .target = target};
   g_array_append_val(compiler->program->choices, choice);
 }
 

@@ -8,6 +8,7 @@
 #define FREE_STEPS 1024
 #define STEPS_PER_BIT 16
 #define CHOICES_PER_STEP 64
+#define MAX_LABEL_SIZE 256
 
 void
 tl_ctf_decoder_init(TlCtfDecoder *decoder, const TlCtfProgram *program)
@@ -245,6 +246,18 @@ choose(const TlCtfDecoder *decoder, const TlCtfOp *op)
   return NULL;
 }
 
+static void
+add_label(TlCtfDecoder *decoder, const TlCtfOp *op)
+{
+  const TlCtfChoice *choice = choose(decoder, op);
+  if (!choice)
+    return;
+
+  TlArgInput *value = add_value(decoder, op, TL_ARG_STRING);
+  value->text = choice->label;
+  value->text_size = strnlen(choice->label, MAX_LABEL_SIZE);
+}
+
 /* A field that goes past the limit reads slack, and the next operation notices. */
 TlCtfStatus
 tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
@@ -310,6 +323,10 @@ tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
       if (!choice)
         return TL_CTF_NO_OPTION;
       next = &ops[choice->target];
+      break;
+    case TL_CTF_OP_LABEL:
+      steps += op->length / CHOICES_PER_STEP;
+      add_label(decoder, op);
       break;
     case TL_CTF_OP_JUMP:
       next = &ops[op->target];

@@ -195,6 +195,34 @@ read_layout(TlFragmentParser *parser, JsonNode *class, TlCtfType *type)
   type->alignment = read_alignment(parser, class, "alignment");
 }
 
+/* Adds a copy of @range for each pair of ends. */
+static void
+read_ranges(TlFragmentParser *parser, JsonNode *ranges, TlCtfRange range, TlCtfType *type)
+{
+  for (guint i = 0; tl_fragment_item(ranges, i); i++) {
+    JsonNode *ends = tl_fragment_item(ranges, i);
+
+    range.low = tl_fragment_as_number(parser, tl_fragment_item(ends, 0));
+    range.high = tl_fragment_as_number(parser, tl_fragment_item(ends, 1));
+    tl_ctf_type_add_range(type, range);
+  }
+}
+
+static void
+read_mappings(TlFragmentParser *parser, JsonNode *mappings, TlCtfType *type)
+{
+  JsonObjectIter iter;
+  const char *label;
+  JsonNode *ranges;
+
+  if (!mappings || !JSON_NODE_HOLDS_OBJECT(mappings))
+    return;
+  json_object_iter_init_ordered(&iter, json_node_get_object(mappings));
+  while (json_object_iter_next_ordered(&iter, &label, &ranges))
+    read_ranges(parser, ranges,
+                (TlCtfRange){.label = tl_ctf_metadata_keep(parser->metadata, label)}, type);
+}
+
 static void
 read_integer(TlFragmentParser *parser, JsonNode *class, const char *name, TlCtfType *type)
 {
@@ -202,6 +230,7 @@ read_integer(TlFragmentParser *parser, JsonNode *class, const char *name, TlCtfT
   if (type->kind == TL_CTF_INTEGER)
     read_layout(parser, class, type);
   type->is_signed = strstr(name, "-signed-");
+  read_mappings(parser, tl_fragment_property(class, "mappings"), type);
   if (g_str_has_suffix(name, "-boolean"))
     type->shown_as = TL_ARG_BOOL;
   else if (strstr(name, "-bit-") ||
@@ -281,15 +310,7 @@ read_struct(TlFragmentParser *parser, JsonNode *class, const char *name, TlCtfTy
 static void
 read_option(TlFragmentParser *parser, JsonNode *option, JsonNode *ranges, TlCtfType *type)
 {
-  for (guint i = 0; tl_fragment_item(ranges, i); i++) {
-    JsonNode *ends = tl_fragment_item(ranges, i);
-    tl_ctf_type_add_range(type,
-                          (TlCtfRange){
-                              .low = tl_fragment_as_number(parser, tl_fragment_item(ends, 0)),
-                              .high = tl_fragment_as_number(parser, tl_fragment_item(ends, 1)),
-                              .option = type->members->len,
-                          });
-  }
+  read_ranges(parser, ranges, (TlCtfRange){.option = type->members->len}, type);
   tl_ctf_type_add_member(type, (TlCtfMember){.type = require_type(parser, option, "field-class")});
 }
 

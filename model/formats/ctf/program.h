@@ -22,6 +22,8 @@ typedef enum {
   TL_CTF_OP_REPEAT,
   /* Goes to the first choice that holds the slot's value. */
   TL_CTF_OP_SELECT,
+  /* Adds the label of the first choice that holds the slot's value, if any does. */
+  TL_CTF_OP_LABEL,
   TL_CTF_OP_JUMP,
   TL_CTF_OP_END,
 } TlCtfOpcode;
@@ -54,7 +56,10 @@ typedef struct {
 typedef struct {
   guint64 low;
   guint64 span;
-  guint32 target;
+  union {
+    guint32 target;
+    const char *label;
+  };
 } TlCtfChoice;
 
 /* Each guint32 below is the index of a list's first operation. */

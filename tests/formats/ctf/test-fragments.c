@@ -47,6 +47,15 @@ test_fixed_numbers(void)
 }
 
 static void
+test_labels(void)
+{
+  assert_decodes(TRACE(MEMBER("all", "{'type':'static-length-array','length':3,'element-field-class':"
+                              FIXED("signed-integer", 8, ",'mappings':{'low':[[-2,1]],'odd':[[1,1],[3,3]]}") "}")),
+                 "\xFF\2\3",
+                 "all[0]=-1 all[0].label=low all[1]=2 all[2]=3 all[2].label=odd");
+}
+
+static void
 test_varints(void)
 {
   assert_decodes(TRACE(MEMBER("u", "{'type':'variable-length-unsigned-integer'}")
@@ -203,5 +212,6 @@ main(int argc, char **argv)
   g_test_add_func("/ctf/fragments/roles", test_roles);
   g_test_add_func("/ctf/fragments/packets", test_packets);
   g_test_add_func("/ctf/fragments/mistakes", test_mistakes);
+  g_test_add_func("/ctf/fragments/labels", test_labels);
   return g_test_run();
 }

@@ -109,7 +109,9 @@ test_variants(void)
                 "  { \"te\\x78t\" = -2 ... -1, _none = 5, none, pair = 1, };"
                 "variant choice { string _text; struct {} _none; u8 none;"
                 "  struct { u8 a; u8 b; } pair; };" EVENT("enum kind k; variant choice <k> v;"),
-                stream, "k=-1 v=hi k=1 v.a=0 v.b=9 k=5 k=6 v=4");
+                stream,
+                "k=-1 k.label=text v=hi k=1 k.label=pair v.a=0 v.b=9 "
+                "k=5 k.label=_none k=6 k.label=none v=4");
 }
 
 static void
