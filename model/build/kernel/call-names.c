@@ -79,7 +79,8 @@ tl_call_name(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event)
   if (event->type->call_name)
     return event->type->call_name;
   if (handler)
-    return irq_name(machine, handler);
+    return kind == TL_CALL_KIND_IRQ ? irq_name(machine, handler)
+                                    : tl_builder_text(machine->builder, handler);
   if (!tl_event_has(event, TL_FIELD_NUMBER))
     return event->type->name;
 

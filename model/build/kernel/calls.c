@@ -86,6 +86,13 @@ open_count(TlMachine *machine, const TlCallStacks *stacks, TlCallKind kind, TlSt
   return tl_map_slot(&machine->open_counts, tl_map_pair(stacks->tracks[kind], name));
 }
 
+/* Times can be coarser than durations, so a function waits for the one before it to end. */
+static gint64
+call_time(const TlCallStacks *stacks, TlCallKind kind, gint64 ts)
+{
+  return kind == TL_CALL_KIND_FUNCTION && stacks->function_end ? MAX(ts, stacks->function_end) : ts;
+}
+
 void
 tl_calls_begin(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64 ts,
                TlStringId name, TlArgsId args)
@@ -103,7 +110,7 @@ tl_calls_begin(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64
 
   tl_builder_add_slice(machine->builder, tl_calls_track(machine, stacks, kind),
                        &(TlSliceEvent){.phase = TL_PHASE_BEGIN,
-                                       .ts = ts,
+                                       .ts = call_time(stacks, kind, ts),
                                        .name = name,
                                        .category = machine->categories[kind],
                                        .args = args});
@@ -120,9 +127,11 @@ tl_calls_end(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64 t
     return;
 
   OpenCall *call = get_call(machine, number);
-  tl_builder_add_slice(
-      machine->builder, stacks->tracks[kind],
-      &(TlSliceEvent){.phase = TL_PHASE_END, .ts = ts, .name = call->name, .args = args});
+  tl_builder_add_slice(machine->builder, stacks->tracks[kind],
+                       &(TlSliceEvent){.phase = TL_PHASE_END,
+                                       .ts = call_time(stacks, kind, ts),
+                                       .name = call->name,
+                                       .args = args});
   if (kinds[kind].has_named_exits)
     --*open_count(machine, stacks, kind, call->name);
 
@@ -153,6 +162,14 @@ tl_calls_enter(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event, 
     tl_calls_end(machine, stacks, kind, event->ts, 0);
   machine->n_calls_without_thread += !task && !is_interrupt(kind);
   tl_calls_begin(machine, stacks, kind, event->ts, tl_call_name(machine, kind, event), event->args);
+
+  if (kind == TL_CALL_KIND_FUNCTION && tl_event_has(event, TL_FIELD_STATE)) {
+    gint64 start = call_time(stacks, kind, event->ts);
+    gint64 duration = CLAMP(tl_event_integer(event, TL_FIELD_STATE), 0, TL_MAX_TIME);
+
+    stacks->function_end = MIN(start + duration, TL_MAX_TIME);
+    tl_calls_end(machine, stacks, kind, start, 0);
+  }
 }
 
 /* Ends the innermost call with that name, and those inside it, which a longjmp has left. */

@@ -19,6 +19,8 @@ typedef struct {
   /* For each kind, the number of the innermost one in the machine's open calls, or 0. */
   guint32 innermost[TL_N_CALL_KINDS];
   TlTrackId tracks[TL_N_CALL_KINDS];
+  /* When the last function that came with a duration ended, or 0. */
+  gint64 function_end;
 } TlCallStacks;
 
 typedef struct {

@@ -54,6 +54,7 @@ typedef enum {
   /* The task switched out, or the parent. */
   TL_FIELD_FORMER_TID,
   TL_FIELD_FORMER_NAME,
+  /* A task's or a CPU's state, or the nanoseconds of a call that has no exit of its own. */
   TL_FIELD_STATE,
   /* A priority, an address, a namespace's level, flags, or the number of a call or a CPU. */
   TL_FIELD_NUMBER,

@@ -20,7 +20,8 @@ recognise(const char *text, gsize size)
     if (kind == TL_FTRACE_EVENT &&
         (tl_span_has_suffix(line.task, " ") || tl_span_has_suffix(line.task, "/")))
       kind = TL_FTRACE_UNKNOWN;
-    if (kind == TL_FTRACE_EVENT || tl_span_has_prefix(first, "# tracer: "))
+    if (kind == TL_FTRACE_EVENT || kind == TL_FTRACE_GRAPH ||
+        tl_span_has_prefix(first, "# tracer: "))
       return true;
     n_strays += kind == TL_FTRACE_UNKNOWN;
   }

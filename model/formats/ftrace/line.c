@@ -144,6 +144,21 @@ is_remark(TlSpan text)
          (tl_span_has_prefix(text, "CPU ") && tl_span_has_suffix(text, " is empty"));
 }
 
+/* "[SECONDS |] CPU) [TASK |] [DURATION] | CALL" */
+static bool
+is_graph(TlSpan text)
+{
+  TlSpan time;
+  TlSpan rest;
+  gint64 ts;
+
+  if (tl_span_split(text, " |", &time, &rest) && tl_span_to_nanoseconds(time, &ts))
+    text = tl_span_trim_start(rest);
+  return take_leading_digits(&text).size && tl_span_has_prefix(text, ") ") &&
+         tl_span_find(text, "|  ") &&
+         (tl_span_find(text, "() {") || tl_span_find(text, "();") || tl_span_find(text, " }"));
+}
+
 TlFtraceLineKind
 tl_ftrace_line_read(TlSpan text, TlFtraceLine *line)
 {
@@ -157,5 +172,7 @@ tl_ftrace_line_read(TlSpan text, TlFtraceLine *line)
     return TL_FTRACE_LOSS;
   if (read_overrun(text, line))
     return TL_FTRACE_OVERRUN;
+  if (is_graph(text))
+    return TL_FTRACE_GRAPH;
   return is_remark(text) ? TL_FTRACE_REMARK : TL_FTRACE_UNKNOWN;
 }

@@ -11,6 +11,8 @@ typedef enum {
   TL_FTRACE_OVERRUN,
   /* Blank, a comment, or what trace-cmd and atrace print before the events. */
   TL_FTRACE_REMARK,
+  /* The kernel's own layout for function_graph, which by default has no times and no tasks. */
+  TL_FTRACE_GRAPH,
   TL_FTRACE_UNKNOWN,
 } TlFtraceLineKind;
 

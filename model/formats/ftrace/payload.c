@@ -259,6 +259,28 @@ read_unnamed(TlSpan body, TlArgsWriter *args, GString *scratch)
   return tl_span("text");
 }
 
+/* trace-cmd's function graph: "| NAME() {", and later "DURATION us | }", or for a call that makes
+ * no others, "DURATION us | NAME();". A mark such as "+" can come before a long duration. */
+static bool
+read_graph_call(TlSpan text, TlArgsWriter *args)
+{
+  TlSpan time;
+  TlSpan number;
+  TlSpan name;
+  gint64 scaled;
+
+  if (!tl_span_split(text, "|", &time, &text))
+    return false;
+  if (tl_span_split(text, "(", &name, &text) && !tl_span_find(name, "}"))
+    add_text(args, tl_span("function"), tl_span_trim(name));
+
+  time = tl_span_trim_end(time);
+  if (tl_span_strip_suffix(&time, " us") && tl_span_last_word(&time, &number) &&
+      tl_span_to_nanoseconds(number, &scaled))
+    tl_args_add_integer(args, "duration", strlen("duration"), TL_ARG_INT, scaled / G_USEC_PER_SEC);
+  return true;
+}
+
 /* Names */
 
 /* trace-cmd puts the writing function, or its address, before the text. */
@@ -297,6 +319,8 @@ read_special_fields(TlSpan name, TlSpan fields, TlArgsWriter *args)
     return read_short_switch(fields, args);
   if (is_wakeup(name))
     return read_short_wakeup(fields, args);
+  if (tl_span_has_prefix(name, "funcgraph_"))
+    return read_graph_call(fields, args);
 
   if (tl_span_is(name, "tracing_mark_write") || tl_span_is(name, "print") || tl_span_is(name, "0"))
     read_marker(fields, args);
@@ -337,6 +361,8 @@ tl_ftrace_payload_is_cut(TlSpan body)
            !tl_span_find(body, " <-");
   if (fields.size == 0 || tl_span_has_suffix(fields, "=") || tl_span_has_suffix(fields, "|"))
     return true;
+  if (tl_span_has_prefix(name, "funcgraph_") && !tl_span_has_prefix(fields, "func="))
+    return !tl_span_find(fields, "{") && !tl_span_find(fields, "}") && !tl_span_find(fields, ";");
   if (tl_span_is(name, "sched_switch"))
     return !tl_span_find(fields, " next_prio=") &&
            !(tl_span_find(fields, " ==> ") && tl_span_has_suffix(fields, "]"));

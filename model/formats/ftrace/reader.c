@@ -116,6 +116,8 @@ read_line(Worker *worker, TlSpan text, guint64 number, bool unterminated)
     *tl_buffer_push(&worker->losses, TlLoss) = (TlLoss){worker->last_ts, line.cpu};
   } else if (kind == TL_FTRACE_OVERRUN) {
     tally->n_overwritten = add_counts(tally->n_overwritten, line.n_lost);
+  } else if (kind == TL_FTRACE_GRAPH) {
+    tally->n_graph_lines++;
   } else if (kind == TL_FTRACE_UNKNOWN && tally->n_unknown++ == 0) {
     tally->first_unknown = number;
   }
@@ -151,6 +153,7 @@ commit_piece(gpointer worker_data, gpointer data)
   total->n_ticked += worker->tally.n_ticked;
   total->n_lost = add_counts(total->n_lost, worker->tally.n_lost);
   total->n_overwritten = add_counts(total->n_overwritten, worker->tally.n_overwritten);
+  total->n_graph_lines += worker->tally.n_graph_lines;
   total->n_unknown += worker->tally.n_unknown;
   total->cut_line = MAX(total->cut_line, worker->tally.cut_line);
   return true;
@@ -178,6 +181,8 @@ report_problems(TlBuilder *builder, const TlFtraceTally *tally)
   tl_builder_problem(builder, "unknown_lines", tally->n_unknown,
                      _("Lines that are not ftrace events were skipped, the first at line %llu."),
                      (unsigned long long)tally->first_unknown);
+  tl_builder_problem(builder, "unknown_lines", tally->n_graph_lines,
+                     _("Lines in the kernel's function_graph layout were skipped."));
   tl_builder_problem(builder, "truncated", tally->cut_line != 0,
                      _("The text ends in the middle of line %llu, which was left out."),
                      (unsigned long long)tally->cut_line);
@@ -195,7 +200,12 @@ tl_ftrace_reader_finish(TlFtraceReader *reader, GError **error)
     report_problems(reader->import->builder, tally);
     return tl_records_finish(reader->records, reader->import->cancellable, error);
   }
-  if (unread)
+  if (tally->n_graph_lines)
+    g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                _("this is the kernel's function_graph layout, which Tracelane does not read; "
+                  "record with “trace-cmd record -p function_graph”, and convert that with "
+                  "“trace-cmd report -t”"));
+  else if (unread)
     g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
                 _("no ftrace events: line %llu is not “TASK-TID [CPU] SECONDS: EVENT: FIELDS”"),
                 (unsigned long long)unread);

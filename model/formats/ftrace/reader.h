@@ -11,6 +11,7 @@ typedef struct {
   guint64 n_ticked;
   guint64 n_lost;
   guint64 n_overwritten;
+  guint64 n_graph_lines;
   guint64 n_unknown;
   /* Line numbers, or 0. */
   guint64 first_unknown;

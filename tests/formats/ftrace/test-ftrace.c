@@ -124,7 +124,7 @@ static void
 test_refusals(void)
 {
   test_assert_refused(test_write_file("empty", "# tracer: nop\n#\n", -1), "holds no events");
-  test_assert_refused(test_write_file("graph", "# tracer: function_graph\n 0)  | f() {\n", -1),
+  test_assert_refused(test_write_file("latency", "# tracer: irqsoff\nsh-7 0d..1 2us : f\n", -1),
                       "line 2 is not");
 }
 
@@ -204,6 +204,41 @@ test_cut_everywhere(void)
     check_cut(page, size);
 }
 
+static void
+test_function_graph(void)
+{
+  g_autoptr(TlTrace) trace = test_load_bytes(
+      "sh-7 [001] 5.000001: funcgraph_exit:       ! 300.5 us |  }\n"
+      "sh-7 [001] 5.000002: funcgraph_entry:                 |  do_open() {\n"
+      "sh-7 [001] 5.000003: funcgraph_entry:        0.250 us |    lock();\n"
+      "ls-8 [000] 5.000003: funcgraph_entry:       func=0xff10 depth=0\n"
+      "sh-7 [001] 5.000003: funcgraph_entry:        0.500 us |    find(fd=3); (ret=0x0)\n"
+      "sh-7 [001] 5.000003: funcgraph_exit:       + 1.900 us |  } (ret=0x0)\n"
+      "ls-8 [000] 5.000009: funcgraph_exit:        func=0xff10 overrun=0x0 depth=0\n"
+      "sh-7 [001] 5.000010: funcgraph_entry:                 |  do_cl",
+      -1);
+
+  test_assert_rows(
+      trace,
+      "select s.name, ts - 5000000000, dur, depth from slice s "
+      "join thread_track t on t.id = track_id join thread using (utid) order by tid, ts",
+      "do_open|2000|1750|0\nlock|3000|250|1\nfind|3250|500|1\n0xff10|3000|6000|0");
+  test_assert_rows(trace, PROBLEMS, "truncated|1");
+}
+
+static void
+test_kernel_function_graph(void)
+{
+  static const char *const texts[] = {
+      "# tracer: function_graph\n 0)               |  do_open() {\n 0)   0.250 us    |  }\n",
+      "  360.774522 |   1)   sh-4802    |   0.541 us    |    lock();\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+    test_assert_refused(test_write_file("graph.txt", texts[i], -1),
+                        "trace-cmd record -p function_graph");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -216,5 +251,7 @@ main(int argc, char **argv)
   g_test_add_func("/ftrace/json-in-a-page", test_json_in_a_page);
   g_test_add_func("/ftrace/many-pieces", test_many_pieces);
   g_test_add_func("/ftrace/cut-everywhere", test_cut_everywhere);
+  g_test_add_func("/ftrace/function-graph", test_function_graph);
+  g_test_add_func("/ftrace/kernel-function-graph", test_kernel_function_graph);
   return g_test_run();
 }
