@@ -1,5 +1,6 @@
 #include "formats/table.h"
 
+#include "formats/text/lone-returns.h"
 #if __has_include("formats/instruments/bundle.h")
 #include "formats/instruments/bundle.h"
 #endif
@@ -63,6 +64,7 @@ const TlFormat *const tl_formats[] = {
 #if __has_include("formats/instruments/xml.h")
     &tl_format_instruments_xml,
 #endif
+    &tl_format_lone_returns,
 #if __has_include("formats/instruments/deep-copy.h")
     &tl_format_deep_copy,
 #endif

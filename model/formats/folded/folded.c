@@ -169,8 +169,7 @@ recognise_folded(const char *head, gsize size)
     if (is_ignored(line))
       continue;
     n_lines++;
-    /* Lines that end in a lone CR would all pass for one stack. */
-    if (!tl_span_find(line, "\r") && take_weight(&line, &weight)) {
+    if (take_weight(&line, &weight)) {
       n_weighted++;
       n_stacks += looks_like_stack(tl_span_trim(line));
       n_names += is_lone_name(tl_span_trim_end(line));

@@ -35,6 +35,12 @@ typedef struct {
   bool seen_frame;
 } Importer;
 
+static bool
+has_module(TlSpan frame)
+{
+  return tl_perf_split_frame(frame).module.size > 0;
+}
+
 /* A command such as "dd" is also an address, and headings can be indented, though not by a tab. */
 static LineKind
 classify(TlSpan line, TlPerfHeading *heading)
@@ -47,15 +53,10 @@ classify(TlSpan line, TlPerfHeading *heading)
     return LINE_COMMENT;
   if (tl_perf_parse_heading(line, heading))
     return LINE_HEADING;
+  /* Text that was pasted from a web page can have lost its indentation. */
   if (!tl_is_blank(line.text[0]))
-    return LINE_OTHER;
+    return tl_perf_is_frame(line) && has_module(line) ? LINE_FRAME : LINE_OTHER;
   return tl_perf_is_frame(line) ? LINE_FRAME : LINE_DETAIL;
-}
-
-static bool
-has_module(TlSpan frame)
-{
-  return tl_perf_split_frame(frame).module.size > 0;
 }
 
 static void

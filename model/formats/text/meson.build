@@ -1,1 +1,1 @@
-model_sources += files('lines.c', 'profile.c', 'span.c')
+model_sources += files('lines.c', 'lone-returns.c', 'profile.c', 'span.c')

@@ -128,6 +128,25 @@ test_cuts(void)
   test_assert_cuts_are_honest(without_graphs, strlen(without_graphs), "(\n *|\\))$");
 }
 
+static void
+test_lost_indentation(void)
+{
+  g_autoptr(TlTrace) trace = test_load_bytes(
+      "java 19 cycles:\nffffffff81000010 schedule ([kernel.kallsyms])\n4010 main (/bin/java)\n",
+      -1);
+
+  test_assert_rows(trace, SAMPLES_SQL, "19|1|main>schedule");
+  test_assert_rows(trace, PROBLEMS_SQL, "");
+}
+
+static void
+test_lone_returns(void)
+{
+  g_autofree char *text = g_strdelimit(g_strdup(with_graphs), "\n", '\r');
+
+  test_assert_refused(test_write_file("profile.txt", text, -1), "line 1 ends in a carriage return");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -140,5 +159,7 @@ main(int argc, char **argv)
   g_test_add_func("/perf-script/other-text", test_other_text);
   g_test_add_func("/perf-script/exited-task", test_an_exited_task_is_not_taken_for_ftrace);
   g_test_add_func("/perf-script/cuts", test_cuts);
+  g_test_add_func("/perf-script/lost-indentation", test_lost_indentation);
+  g_test_add_func("/perf-script/lone-returns", test_lone_returns);
   return g_test_run();
 }
