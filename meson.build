@@ -46,8 +46,9 @@ add_project_arguments(
 
 root_include = include_directories('.')
 
-foreach folder : ['model', 'resources', 'widgets', 'app', 'po', 'tests']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('model')
+subdir('resources')
+subdir('widgets')
+subdir('app')
+subdir('po')
+subdir('tests')

@@ -13,29 +13,23 @@ model_libraries = [
 model_sources = []
 subdir('base')
 subdir('store')
-foreach folder : [
-  'build',
-  'build/kernel',
-  'formats',
-  'formats/austin',
-  'formats/ctf',
-  'formats/folded',
-  'formats/ftrace',
-  'formats/instruments',
-  'formats/json',
-  'formats/ltt',
-  'formats/perf',
-  'formats/perfetto',
-  'formats/pyperf',
-  'formats/text',
-  'load',
-  'analysis',
-  'sql',
-]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('build')
+subdir('build/kernel')
+subdir('formats')
+subdir('formats/austin')
+subdir('formats/ctf')
+subdir('formats/folded')
+subdir('formats/ftrace')
+subdir('formats/instruments')
+subdir('formats/json')
+subdir('formats/ltt')
+subdir('formats/perf')
+subdir('formats/perfetto')
+subdir('formats/pyperf')
+subdir('formats/text')
+subdir('load')
+subdir('analysis')
+subdir('sql')
 
 model_include = [root_include, include_directories('.')]
 model_dep = declare_dependency(

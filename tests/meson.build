@@ -3,42 +3,37 @@ test_environment = environment({
   'LC_ALL': 'C.UTF-8',
 })
 
-test_dep = model_dep
-if fs.exists('support/meson.build')
-  subdir('support')
-endif
+subdir('support')
 
 # Each folder adds {'name': files(...)} for its test programs.
 model_tests = {}
-foreach folder : [
-  'base',
-  'store',
-  'build',
-  'build/kernel',
-  'formats/austin',
-  'formats/ctf',
-  'formats/folded',
-  'formats/ftrace',
-  'formats/instruments',
-  'formats/json',
-  'formats/ltt',
-  'formats/perf',
-  'formats/perfetto',
-  'formats/pyperf',
-  'formats/text',
-  'load',
-  'analysis',
-  'sql',
-  'cli',
-  'paint',
-  'window',
-  'desktop',
-  'bench',
-]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('base')
+subdir('store')
+subdir('build')
+subdir('build/kernel')
+subdir('formats/austin')
+subdir('formats/ctf')
+subdir('formats/folded')
+subdir('formats/ftrace')
+subdir('formats/instruments')
+subdir('formats/json')
+subdir('formats/ltt')
+subdir('formats/perf')
+if fs.exists('formats/perfetto/meson.build')
+  subdir('formats/perfetto')
+endif
+subdir('formats/pyperf')
+subdir('formats/text')
+subdir('load')
+subdir('analysis')
+subdir('sql')
+subdir('cli')
+subdir('paint')
+subdir('window')
+subdir('desktop')
+if fs.exists('bench/meson.build')
+  subdir('bench')
+endif
 
 foreach name, sources : model_tests
   test(name, executable('test-' + name, sources, dependencies: test_dep),

@@ -19,11 +19,10 @@ widget_sources = files(
   'timeline/timeline.c',
   'view-state.c',
 )
-foreach folder : ['flame', 'panels', 'statistics', 'table']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('flame')
+subdir('panels')
+subdir('statistics')
+subdir('table')
 
 widget_libraries = [
   paint_dep,

@@ -16,6 +16,4 @@ model_sources += files(
   'slice-walk.c',
   'thread-statistics.c',
 )
-if fs.exists('inspect/meson.build')
-  subdir('inspect')
-endif
+subdir('inspect')

@@ -2,12 +2,26 @@
 
 #include <glib/gi18n-lib.h>
 
+char *
+tl_describe_id(const char *name, gint64 id)
+{
+  if (id == TL_NO_ID)
+    return NULL;
+
+  g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, id);
+  g_autofree char *word = g_strconcat(" ", digits, NULL);
+  const char *found = name ? strstr(name, word) : NULL;
+  bool repeated = found && (found[strlen(word)] == '\0' || found[strlen(word)] == ' ');
+
+  return repeated ? NULL : g_steal_pointer(&digits);
+}
+
 static char *
 name_and_id(const char *name, const char *fallback, gint64 id)
 {
-  if (!name || !*name)
-    name = fallback;
-  return id == TL_NO_ID ? g_strdup(name) : g_strdup_printf("%s %" G_GINT64_FORMAT, name, id);
+  g_autofree char *digits = tl_describe_id(name, id);
+
+  return g_strjoin(" ", name && *name ? name : fallback, digits, NULL);
 }
 
 char *

@@ -3,6 +3,8 @@
 
 #include "store/trace.h"
 
+/* An id as it is shown after @name. NULL if there is none, or if the name already has it. */
+char *tl_describe_id(const char *name, gint64 id);
 /* "worker 812" */
 char *tl_describe_thread(const TlTrace *trace, TlUtid utid);
 char *tl_describe_process(const TlTrace *trace, TlUpid upid);

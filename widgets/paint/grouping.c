@@ -99,12 +99,6 @@ measure_work(Grouping *grouping)
 }
 
 static char *
-id_text(gint64 id)
-{
-  return id == TL_NO_ID ? NULL : g_strdup_printf("%" G_GINT64_FORMAT, id);
-}
-
-static char *
 name_or(const TlTrace *trace, TlStringId name, const char *fallback)
 {
   const char *text = tl_trace_string(trace, name);
@@ -139,7 +133,8 @@ find_heading(Grouping *grouping, const TlTrack *track)
   if (!*number) {
     const TlProcess *process = &grouping->trace->processes[upid];
     const char *labels = tl_trace_string(grouping->trace, process->labels);
-    g_autofree char *pid = id_text(process->pid);
+    g_autofree char *pid =
+        tl_describe_id(tl_trace_string(grouping->trace, process->name), process->pid);
     bool has_work = kind == GROUP_PROCESS || kind == GROUP_THREADS;
     Group group = {g_new(TlBand, 1), kind, has_work ? grouping->process_work[upid] : 0};
 
@@ -228,7 +223,7 @@ add_band(Grouping *grouping, const TlTrack *track, bool first_of_owner)
         owner.utid ? tl_describe_thread(trace, owner.utid) : tl_describe_cpu(owner.cpu);
   } else if (owner.utid) {
     band->title = name_or(trace, trace->threads[owner.utid].name, _("Thread"));
-    band->detail = id_text(trace->threads[owner.utid].tid);
+    band->detail = tl_describe_id(band->title, trace->threads[owner.utid].tid);
   } else {
     band->title = tl_describe_cpu(owner.cpu);
   }

@@ -20,9 +20,7 @@ paint_sources = files(
   'tooltip.c',
   'viewport.c',
 )
-if fs.exists('flame/meson.build')
-  subdir('flame')
-endif
+subdir('flame')
 
 paint_libraries = [model_dep, dependency('pangocairo', include_type: 'system')]
 paint_dep = declare_dependency(

@@ -29,7 +29,23 @@ describe_extent(const TlTrace *trace, TlItem item)
                                          : g_strdup(length.text);
 }
 
-/* What else tells it apart: a task's process, a slice's category, a call's module. */
+/* Slices of one name often differ in their first text: a file, a URL, a query. */
+static char *
+describe_slice(const TlTrace *trace, TlItem item)
+{
+  g_auto(TlBuffer) buffer = {0};
+  gsize count = tl_args_read(trace->args, tl_item_get(item, TL_SLICE_ARGS), &buffer);
+  const TlArg *args = tl_buffer_items(&buffer, TlArg);
+
+  for (gsize i = 0; i < count; i++) {
+    if (args[i].type == TL_ARG_STRING && *args[i].string &&
+        !g_str_has_prefix(args[i].key, "context."))
+      return g_strdup(args[i].string);
+  }
+  return g_strdup(tl_trace_string(trace, tl_item_get(item, TL_SLICE_CATEGORY)));
+}
+
+/* What else tells it apart, such as a task's process or a call's module. */
 static char *
 describe_context(const TlTrace *trace, TlItem item)
 {
@@ -43,7 +59,7 @@ describe_context(const TlTrace *trace, TlItem item)
                ? NULL
                : tl_describe_cpu((gint32)tl_item_get(item, TL_STATE_CPU));
   case TL_KIND_SLICE:
-    return g_strdup(tl_trace_string(trace, tl_item_get(item, TL_SLICE_CATEGORY)));
+    return describe_slice(trace, item);
   case TL_KIND_SAMPLE:
   case TL_KIND_CALL: {
     const TlFrame *frame = &trace->frames[trace->stacks[tl_item_get(item, TL_CALL_STACK)].frame];
