@@ -88,8 +88,8 @@ parse_frame(TlBuilder *builder, TlSpan text, TlFrame *frame)
   guint32 line;
 
   if (tl_profile_split_line_number(text, &place, &line) &&
-      tl_span_split_last(place, ":", &file, &function) && function.size) {
-    text = function;
+      tl_span_split_last(place, ":", &file, &function) && (file.size || function.size)) {
+    text = function.size ? function : tl_span(TL_AUSTIN_UNKNOWN_NAME);
     frame->file = tl_profile_string(builder, file);
     frame->line = line;
   }

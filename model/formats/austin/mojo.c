@@ -10,7 +10,6 @@
 #define MAGIC "MOJ"
 #define NEWEST_VERSION 4
 #define UNKNOWN_STRING_KEY 1
-#define UNKNOWN_NAME "<unknown>"
 
 enum {
   EVENT_METADATA = 1,
@@ -139,7 +138,8 @@ define_string(Importer *importer)
   TlSpan text = tl_mojo_read_string(&importer->input);
 
   *find_definition(importer, SPACE_STRINGS, key) = (Definition){
-      tl_builder_string(importer->builder, text.text, text.size), tl_profile_is_python_file(text)};
+      tl_profile_string(importer->builder, text.size ? text : tl_span(TL_AUSTIN_UNKNOWN_NAME)),
+      tl_profile_is_python_file(text)};
 }
 
 static Definition
@@ -150,7 +150,7 @@ find_string(Importer *importer, gint64 key)
   if (string.id && key != UNKNOWN_STRING_KEY)
     return string;
   importer->n_undefined += key != UNKNOWN_STRING_KEY;
-  return (Definition){tl_builder_text(importer->builder, UNKNOWN_NAME), true};
+  return (Definition){tl_builder_text(importer->builder, TL_AUSTIN_UNKNOWN_NAME), true};
 }
 
 static void
@@ -204,7 +204,7 @@ append_frame(Importer *importer)
     *tl_buffer_push(&importer->frames, Definition) = frame;
   } else {
     importer->n_undefined++;
-    append_named_frame(importer, tl_span(UNKNOWN_NAME), NULL);
+    append_named_frame(importer, tl_span(TL_AUSTIN_UNKNOWN_NAME), NULL);
   }
 }
 
@@ -287,7 +287,7 @@ report_problems(Importer *importer, bool whole, unsigned long long offset)
   if (importer->n_undefined)
     tl_builder_problem(builder, "undefined_frames", importer->n_undefined,
                        _("Frames and names that were never defined are shown as %s."),
-                       UNKNOWN_NAME);
+                       TL_AUSTIN_UNKNOWN_NAME);
   if (importer->input.state == TL_MOJO_DAMAGED)
     tl_builder_problem(builder, "damaged", 1,
                        _("The event at byte %llu is damaged; all from there on is missing."),

@@ -3,6 +3,9 @@
 
 #include "build/builder.h"
 
+/* Also for a function whose name Austin could not read, and left empty. */
+#define TL_AUSTIN_UNKNOWN_NAME "<unknown>"
+
 typedef struct {
   gint64 pid;
   gint64 interpreter;

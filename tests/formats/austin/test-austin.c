@@ -117,6 +117,19 @@ test_cuts(void)
   test_assert_cuts_are_honest(mojo, sizeof mojo - 1, "\\t[\\x0a\\x14]$");
 }
 
+static void
+test_empty_function_name(void)
+{
+  static const char binary[] = "MOJ\1\2\7"
+                               "7\0\13\2a.py\0\13\3\0\3\5\2\3\6\5\5\11\12";
+  static const char frames[] = "select name, file, line from frame";
+  g_autoptr(TlTrace) from_text = test_load_bytes("P7;T7;a.py::6 10\n", -1);
+  g_autoptr(TlTrace) from_binary = test_load_bytes(binary, sizeof binary - 1);
+
+  test_assert_rows(from_text, frames, "<unknown>|a.py|6");
+  test_assert_rows(from_binary, frames, "<unknown>|a.py|6");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -128,5 +141,6 @@ main(int argc, char **argv)
   g_test_add_func("/austin/damaged-mojo", test_damaged_mojo);
   g_test_add_func("/austin/refusals", test_refusals);
   g_test_add_func("/austin/cuts", test_cuts);
+  g_test_add_func("/austin/empty-function-name", test_empty_function_name);
   return g_test_run();
 }
