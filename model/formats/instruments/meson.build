@@ -4,6 +4,7 @@ model_sources += files(
   'bundle.c',
   'cell.c',
   'deep-copy.c',
+  'demangle.c',
   'images.c',
   'keyed-archive.c',
   'labels.c',

@@ -1,5 +1,6 @@
 #include "formats/instruments/symbol-list.h"
 
+#include "formats/instruments/demangle.h"
 #include "formats/instruments/ranges.h"
 
 /* The fields of a PFTPersistentSymbols and of a PFTSymbolData. Both count what follows. */
@@ -37,7 +38,8 @@ add_symbol(TlXctraceSymbolList *list, TlKeyedArchive *form, plist_t symbol)
   g_autoptr(GPtrArray) fields = tl_keyed_fields(form, symbol);
   guint end = FIELD_FIRST + 2 * count_of(fields);
   TlFrame frame = {
-      .name = intern(form, tl_keyed_at(fields, FIELD_NAME)),
+      .name = tl_xctrace_function_name(form->bundle->builder,
+                                       tl_keyed_text(form, tl_keyed_at(fields, FIELD_NAME))),
       .file = intern(form, tl_keyed_at(fields, FIELD_FILE)),
       .module = intern(form, tl_keyed_get(form, tl_keyed_at(fields, FIELD_OWNER), "$0")),
   };

@@ -1,6 +1,7 @@
 #include "formats/instruments/symbols.h"
 
 #include "base/interner.h"
+#include "formats/instruments/demangle.h"
 #include "formats/instruments/symbol-archive.h"
 #include "formats/instruments/symbol-list.h"
 
@@ -166,7 +167,7 @@ describe_in_images(TlXctraceSymbols *symbols, const TlXctraceImages *images, gui
   const char *slash = memrchr(image->path, '/', image->path_size);
   const char *module = slash ? slash + 1 : image->path;
   frame->module = tl_builder_string(builder, module, image->path + image->path_size - module);
-  frame->name = tl_builder_text(
+  frame->name = tl_xctrace_function_name(
       builder, tl_xctrace_symbol_archive_find(get_archive(symbols, image->uuid), image, address));
   return true;
 }

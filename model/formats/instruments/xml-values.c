@@ -1,6 +1,7 @@
 #include "formats/instruments/xml-values.h"
 
 #include "base/map.h"
+#include "formats/instruments/demangle.h"
 #include "formats/instruments/labels.h"
 
 #include <math.h>
@@ -211,7 +212,7 @@ read_frame(TlXctraceValues *values, const TlXctraceElement *element)
 {
   TlXctraceCell source = tl_xctrace_element_child(element, "source");
   TlFrame frame = {
-      .name = intern(values, element->label),
+      .name = tl_xctrace_function_name(values->builder, element->label),
       .module = tl_xctrace_element_child(element, "binary").label,
       .file = source.label,
       .line = tl_xctrace_cell_count(&source, G_MAXUINT32, 0),
