@@ -49,6 +49,14 @@ on_item_picked(TlTraceView *self)
   tl_panels_show(self->panels, TL_PANEL_SELECTION);
 }
 
+/* A match or a link's end is shown with its details, unless a panel is already in use. */
+static void
+on_reveal(TlTraceView *self)
+{
+  if (tl_panels_get_shown(self->panels) == TL_PANEL_NONE)
+    tl_panels_show(self->panels, TL_PANEL_SELECTION);
+}
+
 static void
 on_range_picked(TlTraceView *self)
 {
@@ -205,6 +213,7 @@ tl_trace_view_new(TlLayout *layout, TlTraceView *earlier)
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->panels));
   g_signal_connect_object(tl_trace_view_get_search_bar(self), "notify::search-mode-enabled",
                           G_CALLBACK(on_search_toggled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->state, "reveal", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
 
   if (earlier)
     look_as_before(self, earlier);

@@ -3,8 +3,6 @@
 #include "opening.h"
 #include "store/describe.h"
 
-typedef bool (*Matches)(GtkWidget *widget, gconstpointer wanted);
-
 static GtkWidget *
 find_under(GtkWidget *widget, Matches matches, gconstpointer wanted)
 {
@@ -18,8 +16,8 @@ find_under(GtkWidget *widget, Matches matches, gconstpointer wanted)
   return found;
 }
 
-static GtkWidget *
-find(GtkWidget *ancestor, Matches matches, gconstpointer wanted)
+GtkWidget *
+find_matching(gpointer ancestor, Matches matches, gconstpointer wanted)
 {
   if (ancestor)
     return find_under(ancestor, matches, wanted);
@@ -62,7 +60,7 @@ has_tooltip(GtkWidget *widget, gconstpointer pattern)
 gpointer
 find_widget_in(gpointer ancestor, GType type)
 {
-  return find(ancestor, has_type, &type);
+  return find_matching(ancestor, has_type, &type);
 }
 
 gpointer
@@ -74,7 +72,7 @@ find_widget(GType type)
 GtkWidget *
 find_text_in(gpointer ancestor, const char *pattern)
 {
-  return find(ancestor, has_text, pattern);
+  return find_matching(ancestor, has_text, pattern);
 }
 
 GtkWidget *
@@ -86,20 +84,20 @@ find_text(const char *pattern)
 GtkWidget *
 find_tooltip(const char *pattern)
 {
-  return find(NULL, has_tooltip, pattern);
+  return find_matching(NULL, has_tooltip, pattern);
 }
 
 /* What has just appeared may not be in its place yet, so this checks that the pointer is on it. */
 static bool
 point_at_match(GtkWidget *ancestor, Matches matches, const char *pattern, Point *point)
 {
-  GtkWidget *widget = find(ancestor, matches, pattern);
+  GtkWidget *widget = find_matching(ancestor, matches, pattern);
   if (!widget || gtk_widget_get_height(widget) == 0)
     return false;
 
   *point = middle_of(widget);
   move_to(*point);
-  widget = find(ancestor, matches, pattern);
+  widget = find_matching(ancestor, matches, pattern);
   return widget && gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT;
 }
 
@@ -137,15 +135,17 @@ keep_result(GObject *source, GAsyncResult *result, gpointer slot)
   *(GAsyncResult **)slot = g_object_ref(result);
 }
 
-char *
-read_clipboard(void)
+bool
+clipboard_reads(const char *pattern)
 {
   GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
   g_autoptr(GAsyncResult) result = NULL;
 
   gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);
   wait_until(result);
-  return gdk_clipboard_read_text_finish(clipboard, result, NULL);
+
+  g_autofree char *text = gdk_clipboard_read_text_finish(clipboard, result, NULL);
+  return text && g_pattern_match_simple(pattern, text);
 }
 
 int

@@ -4,7 +4,10 @@
 #include "driver.h"
 #include "timeline/timeline.h"
 
+typedef bool (*Matches)(GtkWidget *widget, gconstpointer wanted);
+
 /* These find only what is on screen, in any of the application's windows, and else return NULL. */
+GtkWidget *find_matching(gpointer ancestor, Matches matches, gconstpointer wanted);
 gpointer find_widget(GType type);
 gpointer find_widget_in(gpointer ancestor, GType type);
 /* A label or text view whose text matches a pattern with * and ?. */
@@ -17,7 +20,7 @@ void click_text(const char *pattern);
 void click_text_in(gpointer ancestor, const char *pattern);
 void click_tooltip(const char *pattern);
 
-char *read_clipboard(void);
+bool clipboard_reads(const char *pattern);
 
 int count_tabs(void);
 const char *window_title(void);
