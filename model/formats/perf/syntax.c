@@ -119,6 +119,17 @@ parse_fields(Words words, TlPerfHeading *heading)
   return heading->event.size || heading->ts != TL_NO_TIME;
 }
 
+/* Where the tid was left out, the number between the command and the event is the period. */
+static void
+mend_missing_tid(Words words, TlPerfHeading *heading)
+{
+  if (words.columns < PERIOD_COLUMNS || !is_event(next_word(words.rest).word) ||
+      !tl_span_to_uint(words.word, &heading->period))
+    return;
+  heading->has_period = true;
+  heading->tid = TL_NO_ID;
+}
+
 bool
 tl_perf_parse_heading(TlSpan line, TlPerfHeading *heading)
 {
@@ -127,6 +138,7 @@ tl_perf_parse_heading(TlSpan line, TlPerfHeading *heading)
   for (guint i = 0; i <= MOST_COMMAND_WORDS && words.word.size; i++) {
     if (parse_fields(words, heading)) {
       heading->command = tl_span_trim(tl_span_between(line.text, words.word.text));
+      mend_missing_tid(words, heading);
       return true;
     }
     words = next_word(words.rest);

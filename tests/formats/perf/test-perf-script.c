@@ -57,6 +57,7 @@ test_choices_of_fields(void)
   } cases[] = {
       {"pool 2 41 cpu-clock: \n\t10 f (a)\n", "41|1|f", "NULL|NULL|samples"},
       {"pool 41     250000 cpu-clock: \n\t10 f (a)\n", "41|250000|f", "NULL|NULL|ns"},
+      {"pool     250000 cpu-clock: \n\t10 f (a)\n", "NULL|250000|f", "NULL|NULL|ns"},
       {"pool 41 2.5:            401050 f\n", "41|1|f", "2500000000|NULL|samples"},
       {"pool 41 2.5:         30            401050 f\n", "41|30|f", "2500000000|NULL|events"},
       {"pool 41 K     2.5: 3 page-faults: 10 f (a)\n", "41|3|f", "2500000000|NULL|page-faults"},
