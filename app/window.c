@@ -137,10 +137,41 @@ close_tab(TlWindow *self, TlTab *tab)
 }
 
 /* A closed tab can live on for the length of its animation. */
+static gboolean
+on_page_closing(TlWindow *self, AdwTabPage *page)
+{
+  tl_tab_cancel(TL_TAB(adw_tab_page_get_child(page)));
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* A tab can be dragged from one window to another. */
+static void
+on_page_attached(TlWindow *self, AdwTabPage *page)
+{
+  TlTab *tab = TL_TAB(adw_tab_page_get_child(page));
+
+  g_signal_connect_object(tab, "changed", G_CALLBACK(on_tab_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(tab, "opened", G_CALLBACK(on_tab_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(tab, "reload-failed", G_CALLBACK(on_reload_failed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(tab, "dismissed", G_CALLBACK(close_tab), self, G_CONNECT_SWAPPED);
+  on_tab_changed(self, tab);
+}
+
 static void
 on_page_detached(TlWindow *self, AdwTabPage *page)
 {
-  tl_tab_cancel(TL_TAB(adw_tab_page_get_child(page)));
+  g_signal_handlers_disconnect_by_data(adw_tab_page_get_child(page), self);
+}
+
+static AdwTabView *
+open_window_for_tab(TlWindow *self)
+{
+  TlWindow *other = g_object_new(TL_TYPE_WINDOW, "application",
+                                 gtk_window_get_application(GTK_WINDOW(self)), NULL);
+
+  gtk_window_present(GTK_WINDOW(other));
+  return other->tabs;
 }
 
 static void
@@ -157,13 +188,7 @@ tl_window_open_together(TlWindow *self, const char *const *paths)
   TlTab *tab = g_object_new(TL_TYPE_TAB, NULL);
 
   tl_tab_load(tab, paths);
-  g_signal_connect_object(tab, "changed", G_CALLBACK(on_tab_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(tab, "opened", G_CALLBACK(on_tab_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(tab, "reload-failed", G_CALLBACK(on_reload_failed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(tab, "dismissed", G_CALLBACK(close_tab), self, G_CONNECT_SWAPPED);
   adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
-  on_tab_changed(self, tab);
 }
 
 void
@@ -315,6 +340,9 @@ tl_window_init(TlWindow *self)
 
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect_swapped(self->tabs, "page-attached", G_CALLBACK(on_page_attached), self);
+  g_signal_connect_swapped(self->tabs, "close-page", G_CALLBACK(on_page_closing), self);
+  g_signal_connect_swapped(self->tabs, "create-window", G_CALLBACK(open_window_for_tab), self);
   tl_settings_remember_size(GTK_WINDOW(self));
   tl_accept_drops(self, self->drop_area, self->drop_hint);
   update(self);

@@ -1,4 +1,5 @@
 /* A tab's life: loading, being refused, reloading and closing. */
+#include "answers.h"
 #include "inputs.h"
 #include "load/load.h"
 #include "panels.h"
@@ -36,6 +37,34 @@ test_own_views(void)
   g_assert_nonnull(find_text("Drop a Trace Here"));
   press("ctrl+w");
   g_assert_null(the_window());
+}
+
+static void
+test_drag_to_new_window(void)
+{
+  open_trace(write_server("stays.json"));
+  open_trace(write_server("leaves.json"));
+
+  GtkWidget *tab = GTK_WIDGET(tl_window_get_tab(the_window()));
+  begin_drag(BUTTON_LEFT, middle_of(find_text_in(find_widget(ADW_TYPE_TAB_BAR), "leaves.json")),
+             middle_of(tab));
+  wait_until(count_tabs() == 1);
+  /* The tabs would take it back, but the header bar is as good as the desktop. */
+  move_to(middle_of(find_widget(ADW_TYPE_WINDOW_TITLE)));
+  end_drag(BUTTON_LEFT);
+  wait_until(gtk_widget_get_root(tab) &&
+             gtk_window_is_active(GTK_WINDOW(gtk_widget_get_root(tab))));
+  g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(gtk_widget_get_root(tab))), ==, "leaves.json");
+  g_assert_cmpstr(window_title(), ==, "stays.json");
+
+  /* It is the new window that hears from the tab now. */
+  g_assert_no_errno(g_unlink(test_path("leaves.json")));
+  press("ctrl+r");
+  wait_until(find_widget(ADW_TYPE_MESSAGE_DIALOG));
+  g_assert_true(GTK_ROOT(gtk_window_get_transient_for(find_widget(ADW_TYPE_MESSAGE_DIALOG))) ==
+                gtk_widget_get_root(tab));
+  click_text("Close");
+  gtk_window_destroy(GTK_WINDOW(gtk_widget_get_root(tab)));
 }
 
 static void
@@ -222,6 +251,7 @@ test_profile_without_times(void)
 {
   open_trace(test_write_file("stacks.folded", "main;parse 3\nmain;render 7\n", -1));
   g_assert_null(find_widget(TL_TYPE_TIMELINE));
+  wait_until(flame_level_reads(2, "render 7*, parse 3*"));
 
   /* There is nothing behind the flame graph for these to go to. */
   press("ctrl+2 w f Escape ctrl+1 ctrl+l ctrl+f p Return Escape");
@@ -241,6 +271,7 @@ main(int argc, char **argv)
 {
   static const WindowTest tests[] = {
       {"/tabs/own-views", test_own_views},
+      {"/tabs/drag-to-new-window", test_drag_to_new_window},
       {"/tabs/closing-frees", test_closing_frees},
       {"/tabs/loading-finishes", test_loading_finishes},
       {"/tabs/cancel", test_cancel},
