@@ -2,6 +2,7 @@
 
 #include "application.h"
 #include "base/units.h"
+#include "bin-focus.h"
 #include "flame/panel.h"
 #include "panels/events-panel.h"
 #include "panels/selection-panel.h"
@@ -258,6 +259,7 @@ tl_panels_class_init(TlPanelsClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->finalize = tl_panels_finalize;
+  widget_class->focus = tl_bin_focus;
   widget_class->grab_focus = tl_panels_grab_focus;
   gtk_widget_class_set_template_from_resource(widget_class, TL_RESOURCE_PATH "/ui/panels.ui");
   gtk_widget_class_bind_template_child(widget_class, TlPanels, paned);

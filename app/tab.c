@@ -1,6 +1,7 @@
 #include "tab.h"
 
 #include "application.h"
+#include "bin-focus.h"
 #include "opening.h"
 
 #include <glib/gi18n-lib.h>
@@ -177,6 +178,7 @@ tl_tab_class_init(TlTabClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = tl_tab_dispose;
+  widget_class->focus = tl_bin_focus;
   widget_class->grab_focus = tl_tab_grab_focus;
   changed_signal = new_signal("changed", 0);
   opened_signal = new_signal("opened", 0);

@@ -141,19 +141,32 @@ tl_trace_view_class_init(TlTraceViewClass *klass)
                                       TRUE);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, GDK_SHIFT_MASK,
                                       "trace.next-match", "b", FALSE);
-  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, GDK_CONTROL_MASK, "trace.filter",
-                                      NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "trace.copy",
                                       NULL);
-  for (TlPanel panel = 0; panel < TL_N_PANELS; panel++)
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_1 + panel, GDK_CONTROL_MASK,
-                                        "trace.panel", "i", panel);
+}
+
+static void
+add_control_key(GtkShortcutController *keys, guint keyval, const char *action, GVariant *argument)
+{
+  GtkShortcut *shortcut = gtk_shortcut_new(gtk_keyval_trigger_new(keyval, GDK_CONTROL_MASK),
+                                           gtk_named_action_new(action));
+
+  gtk_shortcut_set_arguments(shortcut, argument);
+  gtk_shortcut_controller_add_shortcut(keys, shortcut);
 }
 
 static void
 tl_trace_view_init(TlTraceView *self)
 {
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+  /* These work wherever in the window the focus is. */
+  gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_MANAGED);
+  add_control_key(keys, GDK_KEY_l, "trace.filter", NULL);
+  for (TlPanel panel = 0; panel < TL_N_PANELS; panel++)
+    add_control_key(keys, GDK_KEY_1 + panel, "trace.panel", g_variant_new_int32(panel));
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
 }
 
 static GtkWidget *

@@ -1,3 +1,7 @@
+if not get_option('tests')
+  subdir_done()
+endif
+
 test_environment = environment({
   'G_DEBUG': 'fatal-warnings',
   'LC_ALL': 'C.UTF-8',

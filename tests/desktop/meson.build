@@ -4,6 +4,7 @@ endif
 
 # Whether each needs a screen.
 desktop_tests = {
+  'accessibility': true,
   'completion': false,
   'files': false,
   'manners': true,

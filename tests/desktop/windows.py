@@ -73,9 +73,18 @@ def close_dialog() -> None:
     active_window()
 
 
+def x_window(*pattern: str) -> str:
+    """xdotool's own waiting fails if any window goes away meanwhile."""
+
+    def search() -> list[str]:
+        command = ("xdotool", "search", "--onlyvisible", *pattern)
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()
+
+    return wait_for(f"the window {pattern}", search)[-1]
+
+
 def active_window() -> str:
-    search = ("xdotool", "search", "--sync", "--onlyvisible", "--class", "tracelane")
-    window = run("timeout", str(PATIENCE_SECONDS), *search).split()[-1]
+    window = x_window("--class", "tracelane")
     run("xdotool", "windowactivate", "--sync", window)
     return window
 

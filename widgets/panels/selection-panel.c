@@ -266,6 +266,8 @@ make_columns(TlSelectionPanel *self)
 
   self->summary = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "width-request", SUMMARY_WIDTH, "hexpand",
                                FALSE, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->summary), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Selection"), -1);
   gtk_box_append(columns, GTK_WIDGET(self->summary));
   for (TlList list = 0; list < TL_N_LISTS; list++) {
     self->lists[list] = add_table(columns, names[list]);

@@ -129,5 +129,9 @@ tl_hints_new(void)
   gtk_widget_add_css_class(advice, "heading");
   gtk_box_append(box, advice);
   gtk_box_append(box, GTK_WIDGET(grid));
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", box, NULL);
+
+  GtkWidget *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", box, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(scrolled), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Selection"), -1);
+  return scrolled;
 }
