@@ -1,53 +1,52 @@
 #include "base/memory.h"
 
+#include "base/budget.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* From this size a block is mapped, so that freeing it returns it to the system. */
 #define LARGE_BLOCK ((gsize)128 << 10)
 #define HUGE_PAGE_BLOCK ((gsize)2 << 20)
+#define LARGEST_SPARE_BITS 20
+#define SPARES_OF_A_SIZE 3
 #define FIRST_SLAB ((gsize)1 << 10)
 #define LARGEST_SLAB ((gsize)4 << 20)
 
 static GMutex lock;
 static gsize bytes_in_memory;
-static GHashTable *blocks_on_disk;
-static guint failures;
-static GError *last_failure;
+static GHashTable *blocks_past_budget;
+static GSList *watches;
 
-static gsize
-memory_budget(void)
+struct TlMemoryWatch {
+  GCancellable *cancellable;
+  GError *failure;
+};
+
+static const char *
+temporary_folder(void)
 {
-  gsize limit = (gsize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  const char *mebibytes = g_getenv("TRACELANE_MEMORY");
-  struct rlimit data;
+  const char *folder = g_getenv("TMPDIR");
 
-  if (mebibytes)
-    return MIN(g_ascii_strtoull(mebibytes, NULL, 10), G_MAXSIZE >> 20) << 20;
-  if (getrlimit(RLIMIT_DATA, &data) == 0)
-    limit = MIN(limit, data.rlim_cur);
-  return limit / 2;
+  /* /tmp is often kept in memory, which would defeat the purpose. */
+  return folder && *folder ? folder : "/var/tmp";
 }
 
 static void
 set_disk_error(GError **error, int code)
 {
   g_set_error(error, G_IO_ERROR, g_io_error_from_errno(code),
-              _("cannot write a temporary file: %s"), g_strerror(code));
+              _("cannot write a temporary file in %s: %s"), temporary_folder(), g_strerror(code));
 }
 
 int
 tl_memory_open_temporary(GError **error)
 {
-  /* /tmp is often kept in memory, which would defeat the purpose. */
-  const char *folder = g_getenv("TMPDIR");
-  g_autofree char *path = g_build_filename(folder ? folder : "/var/tmp", "tracelane-XXXXXX", NULL);
+  g_autofree char *path = g_build_filename(temporary_folder(), "tracelane-XXXXXX", NULL);
   int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
 
   if (fd < 0)
@@ -76,13 +75,35 @@ map_on_disk(gsize size, GError **error)
 static gpointer
 map_in_memory(gsize size)
 {
-  gpointer block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (bytes_in_memory + size > tl_memory_budget())
+    return NULL;
 
+  gpointer block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (block == MAP_FAILED)
-    g_error("cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, g_strerror(errno));
+    return NULL;
   if (size >= HUGE_PAGE_BLOCK)
     madvise(block, size, MADV_HUGEPAGE);
   bytes_in_memory += size;
+  return block;
+}
+
+/* Stops the watched jobs, and gives them a block to wind down with. It is shared and not reserved,
+ * so that it leaves malloc() its room, and costs only the pages that they still touch. */
+static gpointer
+map_in_emergency(gsize size, const GError *failure)
+{
+  gpointer block =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+  if (block == MAP_FAILED)
+    g_error("cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, g_strerror(errno));
+  for (const GSList *link = watches; link; link = link->next) {
+    TlMemoryWatch *watch = link->data;
+
+    if (!watch->failure)
+      watch->failure = g_error_copy(failure);
+    g_cancellable_cancel(watch->cancellable);
+  }
   return block;
 }
 
@@ -93,20 +114,17 @@ tl_memory_alloc(gsize size)
     return g_malloc0(size);
 
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  if (bytes_in_memory + size <= memory_budget())
-    return map_in_memory(size);
+  gpointer block = map_in_memory(size);
+  if (block)
+    return block;
 
-  GError *error = NULL;
-  gpointer block = map_on_disk(size, &error);
-  if (!block) {
-    g_clear_error(&last_failure);
-    last_failure = error;
-    g_atomic_int_inc(&failures);
-    return map_in_memory(size);
-  }
-  if (!blocks_on_disk)
-    blocks_on_disk = g_hash_table_new(NULL, NULL);
-  g_hash_table_add(blocks_on_disk, block);
+  g_autoptr(GError) failure = NULL;
+  block = map_on_disk(size, &failure);
+  if (!block)
+    block = map_in_emergency(size, failure);
+  if (!blocks_past_budget)
+    blocks_past_budget = g_hash_table_new(NULL, NULL);
+  g_hash_table_add(blocks_past_budget, block);
   return block;
 }
 
@@ -119,28 +137,43 @@ tl_memory_free(gpointer memory, gsize size)
   }
 
   g_mutex_lock(&lock);
-  if (!blocks_on_disk || !g_hash_table_remove(blocks_on_disk, memory))
+  if (!blocks_past_budget || !g_hash_table_remove(blocks_past_budget, memory))
     bytes_in_memory -= size;
   g_mutex_unlock(&lock);
   munmap(memory, size);
 }
 
-guint
-tl_memory_failures(void)
+TlMemoryWatch *
+tl_memory_watch_new(GCancellable *cancellable)
 {
-  return g_atomic_int_get(&failures);
+  TlMemoryWatch *watch = g_new(TlMemoryWatch, 1);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+  *watch = (TlMemoryWatch){g_object_ref(cancellable)};
+  watches = g_slist_prepend(watches, watch);
+  return watch;
+}
+
+void
+tl_memory_watch_free(TlMemoryWatch *watch)
+{
+  g_mutex_lock(&lock);
+  watches = g_slist_remove(watches, watch);
+  g_mutex_unlock(&lock);
+  g_clear_error(&watch->failure);
+  g_object_unref(watch->cancellable);
+  g_free(watch);
 }
 
 bool
-tl_memory_check(guint failures_at_start, GError **error)
+tl_memory_watch_check(TlMemoryWatch *watch, GError **error)
 {
-  if (tl_memory_failures() == failures_at_start)
-    return true;
-
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  g_set_error(error, G_IO_ERROR, last_failure->code, _("too large for memory, and %s"),
-              last_failure->message);
-  return false;
+
+  if (watch->failure)
+    g_set_error(error, G_IO_ERROR, watch->failure->code, _("too large for memory, and %s"),
+                watch->failure->message);
+  return !watch->failure;
 }
 
 typedef struct Slab {
@@ -206,6 +239,30 @@ tl_arena_alloc(TlArena *arena, gsize size)
   return arena->next - size;
 }
 
+/* Each piece of an input grows a few buffers and drops them. Fresh pages for each would have to be
+ * faulted in and zeroed, so some are kept, by the number of bits in their size. */
+static gpointer spare_buffers[LARGEST_SPARE_BITS + 1][SPARES_OF_A_SIZE];
+
+/* Takes a spare for a NULL @replacement, or else keeps @replacement as one. Returns what is left
+ * over, which can be NULL. */
+static gpointer
+exchange_spare(gsize capacity, gpointer replacement)
+{
+  if (capacity < LARGE_BLOCK || capacity > (gsize)1 << LARGEST_SPARE_BITS)
+    return replacement;
+
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  gpointer *spares = spare_buffers[g_bit_storage(capacity - 1)];
+  for (guint i = 0; i < SPARES_OF_A_SIZE; i++) {
+    gpointer spare = spares[i];
+    if (!spare != !replacement) {
+      spares[i] = replacement;
+      return spare;
+    }
+  }
+  return replacement;
+}
+
 void
 tl_buffer_grow(TlBuffer *buffer, gsize extra)
 {
@@ -213,19 +270,31 @@ tl_buffer_grow(TlBuffer *buffer, gsize extra)
 
   if (capacity < LARGE_BLOCK) {
     buffer->data = g_realloc(buffer->data, capacity);
-  } else {
-    guint8 *data = tl_memory_alloc(capacity);
-    if (buffer->size)
-      memcpy(data, buffer->data, buffer->size);
-    tl_memory_free(buffer->data, buffer->capacity);
-    buffer->data = data;
+    buffer->capacity = capacity;
+    return;
   }
-  buffer->capacity = capacity;
+  if (capacity < (gsize)1 << LARGEST_SPARE_BITS)
+    capacity = (gsize)1 << g_bit_storage(capacity - 1);
+
+  TlBuffer grown = {exchange_spare(capacity, NULL), buffer->size, capacity};
+  if (!grown.data)
+    grown.data = tl_memory_alloc(capacity);
+  if (buffer->size)
+    memcpy(grown.data, buffer->data, buffer->size);
+  tl_buffer_clear(buffer);
+  *buffer = grown;
+}
+
+void
+tl_buffer_discard(TlBuffer *buffer, gsize size)
+{
+  if (buffer->capacity >= LARGE_BLOCK)
+    madvise(buffer->data, size - size % HUGE_PAGE_BLOCK, MADV_DONTNEED);
 }
 
 void
 tl_buffer_clear(TlBuffer *buffer)
 {
-  tl_memory_free(buffer->data, buffer->capacity);
+  tl_memory_free(exchange_spare(buffer->capacity, buffer->data), buffer->capacity);
   *buffer = (TlBuffer){0};
 }

@@ -1,10 +1,10 @@
 /* Memory for whatever grows with the trace.
  *
- * Once the process holds half of the memory that it may use, or the MiB that TRACELANE_MEMORY
- * gives, large blocks come from unlinked temporary files instead, which the kernel can page out. */
+ * Past the budget of base/budget.h, large blocks come from unlinked temporary files instead, which
+ * the kernel can page out. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 #include <stdbool.h>
 
 /* Returns zeroed memory. @size must be passed again to free it. */
@@ -15,10 +15,15 @@ void tl_memory_free(gpointer memory, gsize size);
  * -1 on failure. */
 int tl_memory_open_temporary(GError **error);
 
-/* An allocation that finds the disk full still succeeds, from memory, and is counted. Long jobs
- * take the count when they start, and stop once it has changed. */
-guint tl_memory_failures(void);
-bool tl_memory_check(guint failures_at_start, GError **error);
+/* An allocation that finds the disk full still succeeds, from memory. It also cancels each job that
+ * is being watched, which can then ask for the cause. */
+typedef struct TlMemoryWatch TlMemoryWatch;
+
+TlMemoryWatch *tl_memory_watch_new(GCancellable *cancellable);
+void tl_memory_watch_free(TlMemoryWatch *watch);
+bool tl_memory_watch_check(TlMemoryWatch *watch, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlMemoryWatch, tl_memory_watch_free)
 
 /* Many small blocks that are freed together. Any thread can allocate. */
 typedef struct TlArena TlArena;
@@ -38,6 +43,8 @@ typedef struct {
 } TlBuffer;
 
 void tl_buffer_grow(TlBuffer *buffer, gsize extra);
+/* Returns to the system what it can of the first @size bytes, which must not be read again. */
+void tl_buffer_discard(TlBuffer *buffer, gsize size);
 void tl_buffer_clear(TlBuffer *buffer);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlBuffer, tl_buffer_clear)

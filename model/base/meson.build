@@ -1,4 +1,5 @@
 model_sources += files(
+  'budget.c',
   'error.c',
   'interner.c',
   'map.c',

@@ -6,51 +6,75 @@
 
 #define INSERTION_LIMIT 16
 
-static inline bool
-before(const TlSortKey *a, const TlSortKey *b)
-{
-  return a->major < b->major || (a->major == b->major && a->minor < b->minor);
-}
-
 static void
 insertion_sort(TlSortKey *keys, gsize count)
 {
   for (gsize i = 1; i < count; i++) {
     TlSortKey key = keys[i];
     gsize at = i;
-    for (; at > 0 && before(&key, &keys[at - 1]); at--)
+    for (; at > 0 && tl_sort_key_before(&key, &keys[at - 1]); at--)
       keys[at] = keys[at - 1];
     keys[at] = key;
   }
 }
 
-static TlSortKey *
-first_after(TlSortKey *keys, gsize count, const TlSortKey *key)
+/* How many of the sorted @keys come before @key, or with @ties, do not come after it. */
+static gsize
+count_before(const TlSortKey *keys, gsize count, const TlSortKey *key, bool ties)
 {
-  while (count > 0) {
-    gsize half = count / 2;
-    if (before(key, &keys[half])) {
-      count = half;
-    } else {
-      keys += half + 1;
-      count -= half + 1;
-    }
+  gsize low = 0;
+
+  while (low < count) {
+    gsize middle = low + (count - low) / 2;
+    if (ties ? !tl_sort_key_before(key, &keys[middle]) : tl_sort_key_before(&keys[middle], key))
+      low = middle + 1;
+    else
+      count = middle;
   }
-  return keys;
+  return low;
 }
 
 static void
-merge(TlSortKey *begin, TlSortKey *right, const TlSortKey *end, TlBuffer *scratch)
+merge_forward(TlSortKey *out, gsize n_left, gsize n_right, TlSortKey *scratch)
 {
-  TlSortKey *out = first_after(begin, right - begin, right);
-  gsize n_left = right - out;
-  TlSortKey *left = tl_buffer_reserve(scratch, n_left * sizeof *left);
+  const TlSortKey *left = memcpy(scratch, out, n_left * sizeof *out);
   const TlSortKey *left_end = left + n_left;
+  const TlSortKey *right = out + n_left;
+  const TlSortKey *right_end = right + n_right;
 
-  memcpy(left, out, n_left * sizeof *left);
-  while (left < left_end && right < end)
-    *out++ = before(right, left) ? *right++ : *left++;
-  memcpy(out, left, (left_end - left) * sizeof *left);
+  while (right < right_end)
+    *out++ = tl_sort_key_before(right, left) ? *right++ : *left++;
+  memcpy(out, left, (left_end - left) * sizeof *out);
+}
+
+static void
+merge_backward(TlSortKey *begin, gsize n_left, gsize n_right, TlSortKey *scratch)
+{
+  const TlSortKey *left = begin + n_left;
+  const TlSortKey *right = scratch + n_right;
+  TlSortKey *out = begin + n_left + n_right;
+
+  memcpy(scratch, left, n_right * sizeof *out);
+  while (left > begin)
+    *--out = tl_sort_key_before(right - 1, left - 1) ? *--left : *--right;
+  memcpy(begin, scratch, (right - scratch) * sizeof *out);
+}
+
+/* Sets aside the shorter side of the overlap. One long slice that is written last goes before all
+ * the others, and must not cost a copy of them. Within the overlap, the first key on the right goes
+ * first and the last on the left goes last, so each merge need watch only one end. */
+static void
+merge(TlSortKey *keys, gsize half, gsize count, TlBuffer *scratch)
+{
+  TlSortKey *right = keys + half;
+  gsize n_left = half - count_before(keys, half, right, true);
+  gsize n_right = count_before(right, count - half, right - 1, false);
+  TlSortKey *room = tl_buffer_reserve(scratch, MIN(n_left, n_right) * sizeof *room);
+
+  if (n_left <= n_right)
+    merge_forward(right - n_left, n_left, n_right, room);
+  else
+    merge_backward(right - n_left, n_left, n_right, room);
 }
 
 static void
@@ -64,8 +88,8 @@ merge_sort(TlSortKey *keys, gsize count, TlBuffer *scratch)
   gsize half = count / 2;
   merge_sort(keys, half, scratch);
   merge_sort(keys + half, count - half, scratch);
-  if (before(&keys[half], &keys[half - 1]))
-    merge(keys, keys + half, keys + count, scratch);
+  if (tl_sort_key_before(&keys[half], &keys[half - 1]))
+    merge(keys, half, count, scratch);
 }
 
 void

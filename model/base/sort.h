@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Stands for one row while rows are put in order. */
 typedef struct {
@@ -10,6 +11,12 @@ typedef struct {
   /* The caller's own; it has no part in the order. */
   guint32 extra;
 } TlSortKey;
+
+static inline bool
+tl_sort_key_before(const TlSortKey *a, const TlSortKey *b)
+{
+  return a->major < b->major || (a->major == b->major && a->minor < b->minor);
+}
 
 /* A stable sort by major, then minor. It is close to linear on keys that are nearly in order, as
  * the events of a trace are. */

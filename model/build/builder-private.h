@@ -23,6 +23,7 @@ typedef struct {
 
   /* Of slices: a TlSortKey for each of their flow events, and a writer for merged arguments. */
   TlBuffer flows;
+  bool merges_args;
   TlArgsWriter *args;
 
   /* Of samples. */
@@ -71,6 +72,9 @@ struct TlBuilder {
   TlInterner frames;
   TlBuffer stacks;
   TlMap stack_ids;
+
+  /* While finishing. Once it is cancelled, each step may leave its work undone. */
+  GCancellable *cancellable;
 
   GMutex problem_lock;
   GHashTable *problems;

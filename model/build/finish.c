@@ -8,7 +8,6 @@
 
 typedef struct {
   TlBuilder *builder;
-  GCancellable *cancellable;
   /* The largest tracks go first, so that no thread is left alone with one at the end. */
   const TlSortKey *order;
 } Finishing;
@@ -20,7 +19,7 @@ finish_track(gsize index, gpointer data)
   TlBuilder *builder = finishing->builder;
   TlStagedTrack *track = tl_builder_staged_track(builder, finishing->order[index].row);
 
-  if (g_cancellable_is_cancelled(finishing->cancellable))
+  if (g_cancellable_is_cancelled(builder->cancellable))
     return;
 
   if (track == builder->async)
@@ -40,15 +39,21 @@ finish_track(gsize index, gpointer data)
 }
 
 static void
-finish_tracks(TlBuilder *builder, GCancellable *cancellable)
+finish_tracks(TlBuilder *builder)
 {
   guint n_tracks = builder->tracks->len;
   g_autofree TlSortKey *order = g_new(TlSortKey, n_tracks);
 
-  for (TlTrackId id = 0; id < n_tracks; id++)
-    order[id] = (TlSortKey){-(gint64)tl_builder_staged_track(builder, id)->staged.n_rows, 0, id};
+  for (TlTrackId id = 0; id < n_tracks; id++) {
+    TlStagedTrack *track = tl_builder_staged_track(builder, id);
+
+    order[id] = (TlSortKey){-(gint64)track->staged.n_rows, 0, id};
+    /* Made here, where no other thread makes one, so that its ids are always the same. */
+    if (track->merges_args)
+      track->args = tl_args_new_writer(builder->trace->args);
+  }
   tl_sort_keys(order, n_tracks);
-  tl_parallel_for(n_tracks, finish_track, &(Finishing){builder, cancellable, order});
+  tl_parallel_for(n_tracks, finish_track, &(Finishing){builder, order});
 }
 
 /* The drafts that have rows, in the order of their ids in the trace. */
@@ -127,6 +132,7 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
 {
   TlTrace *trace = builder->trace;
 
+  builder->cancellable = cancellable;
   trace->timed = trace->start <= trace->end;
   if (!trace->timed)
     trace->start = trace->end = 0;
@@ -140,7 +146,7 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
   tl_finish_keyed_slices(builder);
   tl_args_flush_all(trace->args);
   tl_finish_sample_periods(builder);
-  finish_tracks(builder, cancellable);
+  finish_tracks(builder);
   if (g_cancellable_set_error_if_cancelled(cancellable, error) || !assemble_tracks(builder, error))
     return NULL;
   tl_finish_identities(builder);

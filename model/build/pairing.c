@@ -1,6 +1,6 @@
 #include "build/pairing.h"
 
-#include "base/map.h"
+#include "build/builder-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -45,45 +45,53 @@ close_begin(OpenBegins *open, TlStringId name)
   return begin->extent;
 }
 
-/* @edges are begins and ends, sorted by key and time; a begin's `extra` is its extent plus 1.
- * Returns how many ends closed nothing. */
-static guint64
-match_edges(const TlTable *staged, const TlSortKey *edges, gsize n_edges, TlExtent *extents)
+/* A begin or an end: `major` is its key, `minor` its time, and for a begin `extra` is its extent
+ * plus 1. */
+typedef TlSortKey Edge;
+
+typedef struct {
+  const TlTable *staged;
+  TlExtent *extents;
+  OpenBegins open;
+  gint64 key;
+  guint64 n_unmatched;
+} Pairing;
+
+/* Edges must come in the order of their keys and times. */
+static void
+match_edge(Pairing *pairing, const Edge *edge)
 {
-  OpenBegins open = {0};
-  guint64 unmatched = 0;
+  TlStringId name = tl_table_get(pairing->staged, TL_STAGED_NAME, edge->row);
+  OpenBegins *open = &pairing->open;
 
-  for (gsize i = 0; i < n_edges; i++) {
-    const TlSortKey *edge = &edges[i];
-    TlStringId name = tl_table_get(staged, TL_STAGED_NAME, edge->row);
+  while (edge->major != pairing->key && open->stack.size)
+    close_begin(open, 0);
+  pairing->key = edge->major;
 
-    if (i > 0 && edge->major != edges[i - 1].major) {
-      while (open.stack.size)
-        close_begin(&open, 0);
-    }
-    if (edge->extra) {
-      open_begin(&open, edge->extra - 1, name);
-    } else if (open.stack.size) {
-      TlExtent *extent = &extents[close_begin(&open, name)];
-      tl_extent_set_end(extent, edge->minor);
-      extent->extra = edge->row + 1;
-    } else {
-      unmatched++;
-    }
+  if (edge->extra) {
+    open_begin(open, edge->extra - 1, name);
+  } else if (open->stack.size) {
+    TlExtent *extent = &pairing->extents[close_begin(open, name)];
+    tl_extent_set_end(extent, edge->minor);
+    extent->extra = edge->row + 1;
+  } else {
+    pairing->n_unmatched++;
   }
-  tl_buffer_clear(&open.stack);
-  tl_map_clear(&open.innermost_by_name);
-  return unmatched;
 }
 
-void
-tl_pair_slices(TlBuilder *builder, TlTable *staged, TlBuffer *extents)
+static inline gint64
+key_of(const TlTable *staged, guint32 row)
 {
-  bool keyed = staged->n_columns == TL_N_KEYED_COLUMNS;
-  g_auto(TlBuffer) edges = {0};
+  return staged->n_columns == TL_N_KEYED_COLUMNS ? tl_table_get(staged, TL_KEYED_KEY, row) : 0;
+}
 
-  tl_table_seal(staged);
-  tl_buffer_reserve(extents, staged->n_rows * sizeof(TlExtent));
+/* Adds an extent for each row but the ends. Returns how many edges there are. */
+static gsize
+list_extents(const TlTable *staged, TlBuffer *extents, bool *edges_in_order)
+{
+  Edge last = {0, TL_NO_TIME};
+  gsize n_edges = 0;
+
   for (guint32 row = 0; row < staged->n_rows; row++) {
     TlPhase phase = tl_table_get(staged, TL_STAGED_PHASE, row);
     gint64 ts = tl_table_get(staged, TL_STAGED_TS, row);
@@ -95,22 +103,73 @@ tl_pair_slices(TlBuilder *builder, TlTable *staged, TlBuffer *extents)
       tl_extent_set_end(extent, dur < 0 ? TL_EXTENT_OPEN_END : ts + dur);
     }
     if (phase != TL_PHASE_WHOLE) {
-      tl_buffer_reserve(&edges, (staged->n_rows - row) * sizeof(TlSortKey));
-      *tl_buffer_push(&edges, TlSortKey) = (TlSortKey){
-          .major = keyed ? tl_table_get(staged, TL_KEYED_KEY, row) : 0,
-          .minor = ts,
-          .row = row,
-          .extra = phase == TL_PHASE_BEGIN ? tl_buffer_count(extents, TlExtent) : 0,
-      };
+      Edge edge = {key_of(staged, row), ts};
+      *edges_in_order &= !tl_sort_key_before(&edge, &last);
+      last = edge;
+      n_edges++;
     }
   }
+  return n_edges;
+}
 
-  gsize n_edges = tl_buffer_count(&edges, TlSortKey);
-  tl_sort_keys(tl_buffer_items(&edges, TlSortKey), n_edges);
-  guint64 unmatched = match_edges(staged, tl_buffer_items(&edges, TlSortKey), n_edges,
-                                  tl_buffer_items(extents, TlExtent));
-  tl_builder_problem(builder, "unmatched_end", unmatched,
+/* Edges that are already in order need no room to be sorted in, and @room is NULL. */
+static void
+match_edges(Pairing *pairing, Edge *room)
+{
+  const TlTable *staged = pairing->staged;
+  guint32 n_extents = 0;
+  gsize n_listed = 0;
+
+  for (guint32 row = 0; row < staged->n_rows; row++) {
+    TlPhase phase = tl_table_get(staged, TL_STAGED_PHASE, row);
+
+    n_extents += phase != TL_PHASE_END;
+    if (phase == TL_PHASE_WHOLE)
+      continue;
+
+    Edge edge = {key_of(staged, row), tl_table_get(staged, TL_STAGED_TS, row), row,
+                 phase == TL_PHASE_BEGIN ? n_extents : 0};
+    if (room)
+      room[n_listed++] = edge;
+    else
+      match_edge(pairing, &edge);
+  }
+
+  tl_sort_keys(room, n_listed);
+  for (gsize i = 0; i < n_listed; i++)
+    match_edge(pairing, &room[i]);
+}
+
+static void
+pair_edges(TlBuilder *builder, const TlTable *staged, TlExtent *extents, gsize n_to_sort)
+{
+  Pairing pairing = {staged, extents};
+  g_auto(TlBuffer) buffer = {0};
+  Edge *room = n_to_sort ? tl_buffer_extend(&buffer, n_to_sort * sizeof *room) : NULL;
+
+  if (!g_cancellable_is_cancelled(builder->cancellable))
+    match_edges(&pairing, room);
+  tl_builder_problem(builder, "unmatched_end", pairing.n_unmatched,
                      _("Ends of slices that had no beginning were left out."));
+  tl_buffer_clear(&pairing.open.stack);
+  tl_map_clear(&pairing.open.innermost_by_name);
+}
+
+void
+tl_pair_slices(TlBuilder *builder, TlTable *staged, TlBuffer *extents)
+{
+  bool edges_in_order = true;
+
+  tl_table_seal(staged);
+  tl_buffer_reserve(extents, staged->n_rows * sizeof(TlExtent));
+  if (g_cancellable_is_cancelled(builder->cancellable))
+    return;
+
+  gsize n_edges = list_extents(staged, extents, &edges_in_order);
+  if (n_edges > 0)
+    pair_edges(builder, staged, tl_buffer_items(extents, TlExtent), edges_in_order ? 0 : n_edges);
+  if (g_cancellable_is_cancelled(builder->cancellable))
+    extents->size = 0;
   tl_sort_keys(tl_buffer_items(extents, TlExtent), tl_buffer_count(extents, TlExtent));
 }
 

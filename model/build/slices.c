@@ -3,6 +3,9 @@
 
 #include "build/layers.h"
 
+/* How often nesting gives back the memory that it has read, and looks whether it should stop. */
+#define EXTENTS_BETWEEN_PAUSES (1 << 16)
+
 static inline gint64 *
 stage(TlTable *table, const TlSliceEvent *event, gint64 ts)
 {
@@ -29,12 +32,10 @@ accept(TlBuilder *builder, TlTable *table, const TlSliceEvent *event)
   return stage(table, event, ts);
 }
 
-/* Made now and not while finishing, so that the ids of arguments do not depend on threads. */
 static inline void
-prepare_to_merge_args(TlBuilder *builder, TlStagedTrack *track, const TlSliceEvent *event)
+note_args_to_merge(TlStagedTrack *track, const TlSliceEvent *event)
 {
-  if (event->phase == TL_PHASE_END && event->args && !track->args)
-    track->args = tl_args_new_writer(builder->trace->args);
+  track->merges_args |= event->phase == TL_PHASE_END && event->args;
 }
 
 void
@@ -42,7 +43,7 @@ tl_builder_add_slice(TlBuilder *builder, TlTrackId id, const TlSliceEvent *event
 {
   TlStagedTrack *track = tl_builder_staged_track(builder, id);
 
-  prepare_to_merge_args(builder, track, event);
+  note_args_to_merge(track, event);
   accept(builder, &track->staged, event);
 }
 
@@ -70,7 +71,7 @@ void
 tl_builder_add_async_slice(TlBuilder *builder, TlUpid upid, TlStringId group, TlKey key,
                            const TlSliceEvent *event)
 {
-  prepare_to_merge_args(builder, builder->async, event);
+  note_args_to_merge(builder->async, event);
   accept_keyed(builder, &builder->async->staged, event, key, upid, group);
 }
 
@@ -187,8 +188,14 @@ tl_finish_slices(TlBuilder *builder, TlStagedTrack *track)
   gsize n_extents = tl_buffer_count(&buffer, TlExtent);
   for (gsize i = 0; i < n_extents; i++) {
     TlPlace place = nest_extent(&nesting, &extents[i]);
+    bool pause = (i + 1) % EXTENTS_BETWEEN_PAUSES == 0;
+
     if (track->flows.size)
       *tl_buffer_push(&places, TlPlace) = place;
+    else if (pause)
+      tl_buffer_discard(&buffer, i * sizeof *extents);
+    if (pause && g_cancellable_is_cancelled(builder->cancellable))
+      n_extents = i + 1;
   }
   tl_layers_clear(&nesting.extra_layers);
   tl_bind_flows(builder, track, extents, tl_buffer_items(&places, TlPlace), n_extents);

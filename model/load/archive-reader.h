@@ -1,9 +1,9 @@
 /* Feeds a stream to libarchive. */
 #pragma once
 
-#include "load/monitor.h"
-
 #include <archive.h>
+#include <gio/gio.h>
+#include <stdbool.h>
 
 typedef struct {
   struct archive *archive;
@@ -26,7 +26,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlArchiveReader, tl_archive_reader_free)
 bool tl_archive_reader_open(TlArchiveReader *reader, GCancellable *cancellable);
 /* Says why libarchive stopped: an error of the source, or else TL_ERROR_DAMAGED. */
 void tl_archive_reader_explain(TlArchiveReader *reader, GError **error);
-
-/* The bytes of @source through one of libarchive's decompressors. */
-GInputStream *tl_archive_filter_new(const char *kind, int (*enable_filter)(struct archive *archive),
-                                    GInputStream *source, TlMonitor *monitor);

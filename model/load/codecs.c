@@ -4,13 +4,17 @@
 
 #include "base/error.h"
 
+#include <bzlib.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
+#include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
+/* `xz -9` needs 65. */
+#define XZ_MEMORY_MIB 256
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 static bool
@@ -18,6 +22,15 @@ fail(GError **error, const char *message)
 {
   g_set_error_literal(error, TL_ERROR, TL_ERROR_DAMAGED, message);
   return false;
+}
+
+/* Tape blocks and some writers pad a member with zeros. */
+static bool
+find_next_member(TlCodecBuffers *buffers)
+{
+  while (buffers->in < buffers->in_end && *buffers->in == 0)
+    buffers->in++;
+  return buffers->in < buffers->in_end;
 }
 
 static gpointer
@@ -43,10 +56,7 @@ step_gzip(gpointer state, TlCodecBuffers *buffers, GError **error)
   z_stream *zlib = state;
 
   if (buffers->complete) {
-    /* Tape blocks and some writers pad a member with zeros. */
-    while (buffers->in < buffers->in_end && *buffers->in == 0)
-      buffers->in++;
-    if (buffers->in == buffers->in_end)
+    if (!find_next_member(buffers))
       return true;
     inflateReset(zlib);
   }
@@ -100,6 +110,90 @@ step_zstd(gpointer state, TlCodecBuffers *buffers, GError **error)
 }
 
 const TlCodec tl_codec_zstd = {new_zstd, free_zstd, step_zstd};
+
+static gpointer
+new_xz(const char *name)
+{
+  return g_new0(lzma_stream, 1);
+}
+
+static void
+free_xz(gpointer state)
+{
+  lzma_end(state);
+  g_free(state);
+}
+
+static bool
+step_xz(gpointer state, TlCodecBuffers *buffers, GError **error)
+{
+  lzma_stream *xz = state;
+  lzma_ret status = LZMA_OK;
+
+  if (buffers->complete && !find_next_member(buffers))
+    return true;
+  if (buffers->complete || !xz->internal)
+    status = lzma_stream_decoder(xz, (guint64)XZ_MEMORY_MIB << 20, 0);
+
+  xz->next_in = buffers->in;
+  xz->avail_in = buffers->in_end - buffers->in;
+  xz->next_out = buffers->out;
+  xz->avail_out = buffers->out_end - buffers->out;
+  if (status == LZMA_OK)
+    status = lzma_code(xz, LZMA_RUN);
+  buffers->in = xz->next_in;
+  buffers->out = xz->next_out;
+  buffers->complete = status == LZMA_STREAM_END;
+  if (status == LZMA_MEMLIMIT_ERROR) {
+    g_set_error(error, TL_ERROR, TL_ERROR_LIMIT,
+                _("its xz dictionary needs over %d MiB, which is the limit; unpack it first"),
+                XZ_MEMORY_MIB);
+    return false;
+  }
+  return status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR ||
+         fail(error, _("it does not decode"));
+}
+
+const TlCodec tl_codec_xz = {new_xz, free_xz, step_xz};
+
+static gpointer
+new_bzip2(const char *name)
+{
+  return g_new0(bz_stream, 1);
+}
+
+static void
+free_bzip2(gpointer state)
+{
+  BZ2_bzDecompressEnd(state);
+  g_free(state);
+}
+
+static bool
+step_bzip2(gpointer state, TlCodecBuffers *buffers, GError **error)
+{
+  bz_stream *bzip2 = state;
+
+  if (buffers->complete && !find_next_member(buffers))
+    return true;
+  /* If this fails, so does the call below. */
+  if (!bzip2->state)
+    BZ2_bzDecompressInit(bzip2, 0, FALSE);
+
+  bzip2->next_in = (char *)buffers->in;
+  bzip2->avail_in = buffers->in_end - buffers->in;
+  bzip2->next_out = (char *)buffers->out;
+  bzip2->avail_out = buffers->out_end - buffers->out;
+  int status = BZ2_bzDecompress(bzip2);
+  buffers->in = (const guint8 *)bzip2->next_in;
+  buffers->out = (guint8 *)bzip2->next_out;
+  buffers->complete = status == BZ_STREAM_END;
+  if (buffers->complete)
+    BZ2_bzDecompressEnd(bzip2);
+  return status == BZ_OK || status == BZ_STREAM_END || fail(error, _("it does not decode"));
+}
+
+const TlCodec tl_codec_bzip2 = {new_bzip2, free_bzip2, step_bzip2};
 
 static gpointer
 new_utf16(const char *name)

@@ -17,11 +17,13 @@ typedef struct {
 typedef struct {
   gpointer (*new_state)(const char *name);
   GDestroyNotify free_state;
-  /* On data that is not valid, it fails with TL_ERROR_DAMAGED and the library's own words. */
+  /* On data that is not valid, it fails with TL_ERROR_DAMAGED and a few words on why. */
   bool (*step)(gpointer state, TlCodecBuffers *buffers, GError **error);
 } TlCodec;
 
 extern const TlCodec tl_codec_gzip;
 extern const TlCodec tl_codec_zstd;
+extern const TlCodec tl_codec_xz;
+extern const TlCodec tl_codec_bzip2;
 /* To UTF-8, from the UTF-16 that its name gives. */
 extern const TlCodec tl_codec_utf16;

@@ -1,7 +1,6 @@
 #include "load/decoder.h"
 
 #include "base/error.h"
-#include "load/archive-reader.h"
 #include "load/codecs.h"
 #include "load/stream.h"
 
@@ -10,9 +9,7 @@
 struct TlEncoding {
   const char *name;
   const char *magic;
-  /* One of these two does the work. */
   const TlCodec *codec;
-  int (*enable_filter)(struct archive *archive);
 };
 
 static const TlEncoding encodings[] = {
@@ -20,8 +17,8 @@ static const TlEncoding encodings[] = {
     {"zstd", "\x28\xb5\x2f\xfd", &tl_codec_zstd},
     /* pzstd starts with a frame that is to be skipped. */
     {"zstd", "\x50\x2a\x4d\x18", &tl_codec_zstd},
-    {"xz", "\3757zXZ", NULL, archive_read_support_filter_xz},
-    {"bzip2", "BZh", NULL, archive_read_support_filter_bzip2},
+    {"xz", "\3757zXZ", &tl_codec_xz},
+    {"bzip2", "BZh", &tl_codec_bzip2},
     {"UTF-16LE", "\xff\xfe", &tl_codec_utf16},
     {"UTF-16BE", "\xfe\xff", &tl_codec_utf16},
 };
@@ -132,9 +129,6 @@ free_decoder(gpointer state)
 GInputStream *
 tl_decoder_new(const TlEncoding *encoding, GInputStream *source, TlMonitor *monitor)
 {
-  if (!encoding->codec)
-    return tl_archive_filter_new(encoding->name, encoding->enable_filter, source, monitor);
-
   Decoder *decoder = g_new0(Decoder, 1);
   decoder->encoding = encoding;
   decoder->source = g_object_ref(source);

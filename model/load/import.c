@@ -66,6 +66,17 @@ import_archive(TlImporter *importer, const TlOrigin *origin, const char *kind, T
   return tl_import_folder(importer, &inside, tl_recognise_folder(folder), folder, error);
 }
 
+static const TlFormat *
+recognise_content(const TlContent *content)
+{
+  for (const TlFormat *const *format = tl_formats; *format && content->head_size; format++) {
+    if ((*format)->recognise_stream &&
+        (*format)->recognise_stream(content->head, content->head_size))
+      return *format;
+  }
+  return NULL;
+}
+
 static bool
 import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, GError **error)
 {
@@ -78,23 +89,21 @@ import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, G
   if (tl_refuse_foreign(content->head, is_plain_file ? origin->name : NULL, error))
     return false;
 
-  for (const TlFormat *const *format = tl_formats; *format; format++) {
-    if (!(*format)->recognise_stream ||
-        !(*format)->recognise_stream(content->head, content->head_size))
-      continue;
-
-    begin_source(importer, origin);
-    if (!(*format)->import_stream(&importer->import, content->stream, error)) {
-      /* The source stays if other files of its folder load. */
-      tl_builder_set_format(importer->import.builder, _("not loaded"));
-      return false;
-    }
-    tl_content_drain(content);
-    return true;
+  const TlFormat *format = recognise_content(content);
+  if (!format) {
+    g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
+                        _("not a trace in any format that Tracelane reads"));
+    return false;
   }
-  g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
-                      _("not a trace in any format that Tracelane reads"));
-  return false;
+
+  begin_source(importer, origin);
+  if (!format->import_stream(&importer->import, content->stream, error)) {
+    /* The source stays if other files of its folder load. */
+    tl_builder_set_format(importer->import.builder, _("not loaded"));
+    return false;
+  }
+  tl_content_drain(content);
+  return true;
 }
 
 bool
@@ -178,6 +187,35 @@ import_members(TlImporter *importer, const TlOrigin *origin, const TlFolder *fol
   return false;
 }
 
+static bool
+looks_like_trace(TlImporter *importer, const TlFile *file)
+{
+  g_autoptr(GInputStream) stream = tl_file_open_stream(file);
+  g_autoptr(TlContent) content = tl_content_open(stream, 0, importer->monitor, NULL);
+
+  return content && recognise_content(content);
+}
+
+/* Other traces in the folder of one are on other clocks, so they are named and not loaded. */
+static void
+report_bystanders(TlImporter *importer, const TlFormat *loaded, const TlFolder *folder)
+{
+  g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
+
+  for (const TlFormat *const *format = tl_formats; *format; format++) {
+    if (*format != loaded && (*format)->recognise_folder && (*format)->recognise_folder(folder))
+      g_ptr_array_add(reasons, g_strdup(_("a trace folder of another format; open it by itself")));
+  }
+  for (gsize i = 0; i < folder->n_files; i++) {
+    const TlFile *file = folder->files[i];
+
+    if (looks_like_trace(importer, file))
+      g_ptr_array_add(reasons, g_strdup_printf(_("%s: it is a trace of its own; open it by itself"),
+                                               tl_file_get_full_path(file)));
+  }
+  tl_import_report_skipped(importer, reasons);
+}
+
 bool
 tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *format,
                  const TlFolder *folder, GError **error)
@@ -186,5 +224,8 @@ tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *f
     return import_members(importer, origin, folder, error);
 
   begin_source(importer, origin);
-  return format->import_folder(&importer->import, folder, error);
+  if (!format->import_folder(&importer->import, folder, error))
+    return false;
+  report_bystanders(importer, format, folder);
+  return true;
 }

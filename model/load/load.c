@@ -205,7 +205,8 @@ tl_load(const TlLoadInput *inputs, gsize n_inputs, const TlLoadOptions *options,
   g_autoptr(TlMonitor) monitor = tl_monitor_new(options, cancellable);
   g_autoptr(TlBuilder) builder = tl_builder_new();
   g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  Load load = {{{builder, cancellable, options->run}, monitor}, folders};
+  GCancellable *stop = tl_monitor_get_cancellable(monitor);
+  Load load = {{{builder, stop, options->run}, monitor}, folders};
 
   for (gsize i = 0; i < n_inputs; i++) {
     tl_monitor_begin(monitor, READING_SHARE * (i + 1) / n_inputs);
@@ -215,9 +216,10 @@ tl_load(const TlLoadInput *inputs, gsize n_inputs, const TlLoadOptions *options,
   tl_monitor_report(monitor, READING_SHARE);
 
   g_autoptr(GError) failure = NULL;
-  g_autoptr(TlTrace) trace = tl_builder_finish(builder, cancellable, &failure);
-  if (!trace || !tl_monitor_check(monitor, &failure)) {
-    propagate_named(error, failure, &inputs[0]);
+  g_autoptr(GError) cause = NULL;
+  g_autoptr(TlTrace) trace = tl_builder_finish(builder, stop, &failure);
+  if (!tl_monitor_check(monitor, &cause) || !trace) {
+    propagate_named(error, cause ? cause : failure, &inputs[0]);
     return NULL;
   }
   tl_monitor_report(monitor, 1);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "load/stream.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -10,8 +11,11 @@
 
 struct TlMonitor {
   TlLoadOptions options;
+  /* Cancelled by the user's, and when there is no more room for the trace. */
   GCancellable *cancellable;
-  guint memory_failures;
+  GCancellable *users_cancellable;
+  gulong cancel_handler;
+  TlMemoryWatch *memory_watch;
 
   GMutex mutex;
   double fraction;
@@ -31,8 +35,10 @@ tl_monitor_new(const TlLoadOptions *options, GCancellable *cancellable)
   TlMonitor *monitor = g_new0(TlMonitor, 1);
 
   monitor->options = *options;
-  monitor->cancellable = cancellable;
-  monitor->memory_failures = tl_memory_failures();
+  monitor->cancellable = g_cancellable_new();
+  monitor->users_cancellable = cancellable;
+  monitor->cancel_handler = tl_cancel_along(cancellable, monitor->cancellable);
+  monitor->memory_watch = tl_memory_watch_new(monitor->cancellable);
   g_mutex_init(&monitor->mutex);
   return monitor;
 }
@@ -40,6 +46,9 @@ tl_monitor_new(const TlLoadOptions *options, GCancellable *cancellable)
 void
 tl_monitor_free(TlMonitor *monitor)
 {
+  tl_memory_watch_free(monitor->memory_watch);
+  g_cancellable_disconnect(monitor->users_cancellable, monitor->cancel_handler);
+  g_object_unref(monitor->cancellable);
   g_mutex_clear(&monitor->mutex);
   g_free(monitor);
 }
@@ -127,8 +136,9 @@ check_locked(TlMonitor *monitor, GError **error)
                 TL_EXPANSION_RATIO);
     return false;
   }
-  return !g_cancellable_set_error_if_cancelled(monitor->cancellable, error) &&
-         tl_memory_check(monitor->memory_failures, error);
+  return !g_cancellable_is_cancelled(monitor->cancellable) ||
+         (tl_memory_watch_check(monitor->memory_watch, error) &&
+          !g_cancellable_set_error_if_cancelled(monitor->cancellable, error));
 }
 
 bool

@@ -104,12 +104,6 @@ free_read_ahead(gpointer state)
   g_free(ahead);
 }
 
-static void
-pass_on_cancel(GCancellable *cancellable, gpointer stop)
-{
-  g_cancellable_cancel(stop);
-}
-
 GInputStream *
 tl_read_ahead_new(GInputStream *source, GCancellable *cancellable, GError **error)
 {
@@ -121,9 +115,7 @@ tl_read_ahead_new(GInputStream *source, GCancellable *cancellable, GError **erro
   ahead->full = g_async_queue_new_full(free_block);
   ahead->stop = g_cancellable_new();
   ahead->cancellable = cancellable;
-  if (cancellable)
-    ahead->cancel_handler =
-        g_cancellable_connect(cancellable, G_CALLBACK(pass_on_cancel), ahead->stop, NULL);
+  ahead->cancel_handler = tl_cancel_along(cancellable, ahead->stop);
   ahead->thread = g_thread_try_new("read-ahead", fill_blocks, ahead, error);
   return ahead->thread ? g_steal_pointer(&stream) : NULL;
 }

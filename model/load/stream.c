@@ -77,3 +77,15 @@ tl_set_invalid_error(GError **error, const char *kind, guint64 offset, const cha
   g_set_error(error, TL_ERROR, TL_ERROR_DAMAGED, _("the %s data is damaged near byte %llu: %s"),
               kind, (unsigned long long)offset, cause);
 }
+
+static void
+pass_on_cancel(GCancellable *leader, gpointer follower)
+{
+  g_cancellable_cancel(follower);
+}
+
+gulong
+tl_cancel_along(GCancellable *leader, GCancellable *follower)
+{
+  return leader ? g_cancellable_connect(leader, G_CALLBACK(pass_on_cancel), follower, NULL) : 0;
+}

@@ -14,3 +14,7 @@ void tl_set_error_from_errno(GError **error);
 /* These two are TL_ERROR_DAMAGED. @kind is a name such as "gzip". */
 void tl_set_cut_error(GError **error, const char *kind, guint64 offset);
 void tl_set_invalid_error(GError **error, const char *kind, guint64 offset, const char *cause);
+
+/* Cancels @follower when @leader, which can be NULL, is cancelled. Returns the handler for
+ * g_cancellable_disconnect(). */
+gulong tl_cancel_along(GCancellable *leader, GCancellable *follower);

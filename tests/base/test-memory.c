@@ -45,13 +45,15 @@ static void
 test_a_disk_that_fails_is_reported(void)
 {
   g_autoptr(GError) error = NULL;
-  guint failures = tl_memory_failures();
+  g_autoptr(GCancellable) job = g_cancellable_new();
+  g_autoptr(TlMemoryWatch) watch = tl_memory_watch_new(job);
 
   g_setenv("TMPDIR", test_path("missing"), TRUE);
   g_setenv("TRACELANE_MEMORY", "1", TRUE);
-  g_assert_true(tl_memory_check(failures, NULL));
+  g_assert_true(tl_memory_watch_check(watch, NULL));
   tl_memory_free(tl_memory_alloc(BLOCK), BLOCK);
-  g_assert_false(tl_memory_check(failures, &error));
+  g_assert_true(g_cancellable_is_cancelled(job));
+  g_assert_false(tl_memory_watch_check(watch, &error));
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
   g_assert_nonnull(strstr(error->message, "too large for memory"));
   g_unsetenv("TMPDIR");

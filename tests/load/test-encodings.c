@@ -73,6 +73,18 @@ test_cut_keeps_the_start(gconstpointer filter)
                    "1");
 }
 
+/* The last byte is in the trailer, after all of the data. */
+static void
+test_cut_in_the_trailer(gconstpointer filter)
+{
+  g_autoptr(GBytes) json = slices_json(MANY);
+  g_autoptr(GBytes) packed = compress_bytes(json, GPOINTER_TO_INT(filter));
+  g_autoptr(TlTrace) trace = load_cut(packed, g_bytes_get_size(packed) - 1);
+
+  g_assert_cmpuint(count_slices(trace), ==, MANY);
+  g_assert_cmpuint(count_problems(trace, "damaged_file"), ==, 1);
+}
+
 static void
 test_empty(gconstpointer filter)
 {
@@ -80,17 +92,6 @@ test_empty(gconstpointer filter)
   g_autoptr(GBytes) packed = compress_bytes(nothing, GPOINTER_TO_INT(filter));
 
   test_assert_refused(write_bytes("packed", packed), "packed: not a trace: it is empty$");
-}
-
-static void
-test_gzip_without_its_trailer(void)
-{
-  g_autoptr(GBytes) json = slices_json(MANY);
-  g_autoptr(GBytes) packed = compress_bytes(json, ARCHIVE_FILTER_GZIP);
-  g_autoptr(TlTrace) trace = load_cut(packed, g_bytes_get_size(packed) - 8);
-
-  g_assert_cmpuint(count_slices(trace), ==, MANY);
-  g_assert_cmpuint(count_problems(trace, "damaged_file"), ==, 1);
 }
 
 static void
@@ -224,7 +225,12 @@ main(int argc, char **argv)
   add_for_each_compression("every-cut", test_every_cut);
   add_for_each_compression("cut-keeps-the-start", test_cut_keeps_the_start);
   add_for_each_compression("empty", test_empty);
-  g_test_add_func("/load/gzip/without-its-trailer", test_gzip_without_its_trailer);
+  g_test_add_data_func("/load/gzip/cut-in-the-trailer", GINT_TO_POINTER(ARCHIVE_FILTER_GZIP),
+                       test_cut_in_the_trailer);
+  g_test_add_data_func("/load/xz/cut-in-the-trailer", GINT_TO_POINTER(ARCHIVE_FILTER_XZ),
+                       test_cut_in_the_trailer);
+  g_test_add_data_func("/load/bzip2/cut-in-the-trailer", GINT_TO_POINTER(ARCHIVE_FILTER_BZIP2),
+                       test_cut_in_the_trailer);
   g_test_add_func("/load/gzip/wrong-checksum", test_gzip_with_a_wrong_checksum);
   g_test_add_func("/load/gzip/padded-with-zeros", test_gzip_padded_with_zeros);
   g_test_add_func("/load/gzip/cut-before-anything-whole", test_cut_before_anything_whole);

@@ -97,6 +97,24 @@ test_folder_of_files(void)
 }
 
 static void
+test_other_traces_beside_a_trace_folder(void)
+{
+  g_autoptr(GBytes) json = slices_json(2);
+  g_autoptr(GBytes) packed = compress_bytes(json, ARCHIVE_FILTER_GZIP);
+
+  write_ctf("all/kernel");
+  write_bytes("all/app.json", json);
+  write_bytes("all/old/app.json.gz", packed);
+  test_write_file("all/notes", "Hello.\n", -1);
+
+  g_autoptr(TlTrace) trace = test_load_path(test_path("all"));
+  test_assert_rows(trace, "select count(*) from event", "2");
+  test_assert_rows(trace, "select message from problem order by 1",
+                   "Skipped app.json: it is a trace of its own; open it by itself\n"
+                   "Skipped old/app.json.gz: it is a trace of its own; open it by itself");
+}
+
+static void
 test_folder_of_foreign_files(void)
 {
   test_write_file("all/a", "Hello.\n", -1);
@@ -195,5 +213,6 @@ main(int argc, char **argv)
   g_test_add_func("/load/paths/file-away-from-its-folder", test_file_away_from_its_folder);
   g_test_add_func("/load/paths/several-inputs", test_several_inputs);
   g_test_add_func("/load/paths/stream-in-place-of-a-path", test_stream_in_place_of_a_path);
+  g_test_add_func("/load/folder/other-traces-beside-it", test_other_traces_beside_a_trace_folder);
   return g_test_run();
 }

@@ -24,7 +24,6 @@ typedef struct {
   TlRun **runs;
   TlMerge *merge;
   GCancellable *cancellable;
-  guint memory_failures;
   GError *error;
 } Pass;
 
@@ -138,8 +137,7 @@ interpret_batch(gpointer worker, gpointer data)
     if (batch->merged[i].row + 1 == run->rows.n_rows)
       tl_run_release(run);
   }
-  return !g_cancellable_set_error_if_cancelled(pass->cancellable, &pass->error) &&
-         tl_memory_check(pass->memory_failures, &pass->error);
+  return !g_cancellable_set_error_if_cancelled(pass->cancellable, &pass->error);
 }
 
 static bool
@@ -153,8 +151,7 @@ interpret_in_order(TlRecords *records, GCancellable *cancellable, GError **error
     g_ptr_array_extend(runs, ((TlRecordStream *)records->streams->pdata[i])->runs, NULL, NULL);
 
   g_autoptr(TlMerge) merge = tl_merge_new((TlRun **)runs->pdata, runs->len);
-  Pass pass = {tl_builder_args(records->builder), (TlRun **)runs->pdata, merge, cancellable,
-               tl_memory_failures()};
+  Pass pass = {tl_builder_args(records->builder), (TlRun **)runs->pdata, merge, cancellable};
 
   tl_pipeline_run(&pipeline, &pass);
   if (pass.error)
