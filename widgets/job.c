@@ -58,3 +58,28 @@ tl_job_cancel(GCancellable **slot)
   g_cancellable_cancel(*slot);
   g_clear_object(slot);
 }
+
+typedef struct {
+  gpointer data;
+  GDestroyNotify destroy;
+} Litter;
+
+static void
+destroy_litter(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Litter *litter = data;
+
+  litter->destroy(litter->data);
+  g_task_return_boolean(task, TRUE);
+}
+
+void
+tl_job_discard(gpointer data, GDestroyNotify destroy)
+{
+  if (!data)
+    return;
+
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+  g_task_set_task_data(task, g_memdup2(&(Litter){data, destroy}, sizeof(Litter)), g_free);
+  g_task_run_in_thread(task, destroy_litter);
+}

@@ -17,3 +17,6 @@ typedef struct {
  * by the time @job's done() is called. An owner cancels its slots when it is disposed. */
 void tl_job_start(GCancellable **slot, const TlJob *job, gpointer input, gpointer owner);
 void tl_job_cancel(GCancellable **slot);
+
+/* Frees something that is as large as a trace on a worker thread. @data can be NULL. */
+void tl_job_discard(gpointer data, GDestroyNotify destroy);

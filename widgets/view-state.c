@@ -1,5 +1,6 @@
 #include "view-state.h"
 
+#include "job.h"
 #include "paint/layout.h"
 
 /* Moves that are further apart than this are separate entries in the history. */
@@ -279,7 +280,7 @@ tl_view_state_finalize(GObject *object)
   g_array_unref(self->links);
   g_array_unref(self->back);
   g_array_unref(self->forward);
-  tl_layout_free(self->layout);
+  tl_job_discard(self->layout, (GDestroyNotify)tl_layout_free);
   G_OBJECT_CLASS(tl_view_state_parent_class)->finalize(object);
 }
 

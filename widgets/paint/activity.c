@@ -8,6 +8,10 @@
 
 #define ROWS_PER_BUCKET 16
 #define MAX_BUCKETS (1 << 22)
+/* More lanes than this take too long to read for each frame, however few rows are in view. Their
+ * closer views are drawn from the sums too, of which there are then at least so many. */
+#define MAX_LANES_READ 8192
+#define BUCKETS_FOR_MANY_LANES (1 << 17)
 /* The peak, which is drawn at full height, is that of a view this wide of the whole trace. */
 #define PEAK_COLUMNS 512
 /* What a row adds even if it has no length. */
@@ -27,7 +31,8 @@ static void
 measure_lanes(const GPtrArray *lanes, TlViewport view, float *levels, int n_columns)
 {
   /* Columns that a row covers whole are counted by where they start and stop. */
-  g_autofree int *steps = g_new0(int, n_columns + 1);
+  gsize steps_size = (n_columns + 1) * sizeof(int);
+  int *steps = tl_memory_alloc(steps_size);
   g_auto(TlBuffer) buffer = {0};
   gint64 from = tl_viewport_time(view, 0) - 1;
   gint64 to = tl_viewport_time(view, 1) + 1;
@@ -60,6 +65,7 @@ measure_lanes(const GPtrArray *lanes, TlViewport view, float *levels, int n_colu
     covering += steps[column];
     levels[column] += (float)covering;
   }
+  tl_memory_free(steps, steps_size);
 }
 
 static double
@@ -77,7 +83,7 @@ measure(const TlActivity *activity, TlViewport view, float *levels, int n_column
 {
   double buckets_per_column = view.span / activity->whole.span * activity->n_buckets / n_columns;
 
-  if (buckets_per_column < 1) {
+  if (buckets_per_column < 1 && activity->lanes->len <= MAX_LANES_READ) {
     measure_lanes(activity->lanes, view, levels, n_columns);
     return;
   }
@@ -91,6 +97,12 @@ measure(const TlActivity *activity, TlViewport view, float *levels, int n_column
   }
 }
 
+static gsize
+sums_size(int n_buckets)
+{
+  return (n_buckets + 1) * sizeof(double);
+}
+
 TlActivity *
 tl_activity_new(GPtrArray *lanes, TlViewport whole)
 {
@@ -100,9 +112,11 @@ tl_activity_new(GPtrArray *lanes, TlViewport whole)
   for (guint i = 0; i < lanes->len; i++)
     n_rows += ((const TlLane *)lanes->pdata[i])->n_rows;
 
-  int n_buckets = CLAMP(n_rows / ROWS_PER_BUCKET, 1, MAX_BUCKETS);
-  g_autofree float *levels = g_new(float, MAX(n_buckets, PEAK_COLUMNS));
-  *activity = (TlActivity){lanes, whole, n_buckets, g_new0(double, n_buckets + 1), 1};
+  guint least = lanes->len > MAX_LANES_READ ? BUCKETS_FOR_MANY_LANES : 1;
+  int n_buckets = CLAMP(n_rows / ROWS_PER_BUCKET, least, MAX_BUCKETS);
+  g_auto(TlBuffer) buffer = {0};
+  float *levels = tl_buffer_extend(&buffer, MAX(n_buckets, PEAK_COLUMNS) * sizeof *levels);
+  *activity = (TlActivity){lanes, whole, n_buckets, tl_memory_alloc(sums_size(n_buckets)), 1};
   measure_lanes(lanes, whole, levels, n_buckets);
   for (int i = 0; i < n_buckets; i++)
     activity->sums[i + 1] = activity->sums[i] + levels[i];
@@ -118,7 +132,7 @@ void
 tl_activity_free(TlActivity *activity)
 {
   g_ptr_array_unref(activity->lanes);
-  g_free(activity->sums);
+  tl_memory_free(activity->sums, sums_size(activity->n_buckets));
   g_free(activity);
 }
 

@@ -54,10 +54,20 @@ tl_band_free(TlBand *band)
   g_free(band->title);
   g_free(band->detail);
   g_free(band->owner_title);
+  g_free(band->filter_key);
   g_clear_pointer(&band->members, g_ptr_array_unref);
   g_clear_pointer(&band->activity, tl_activity_free);
   g_clear_pointer(&band->strips, g_array_unref);
   g_free(band);
+}
+
+void
+tl_band_update_filter_key(TlBand *band)
+{
+  g_autofree char *title = tl_band_full_title(band);
+
+  g_free(band->filter_key);
+  band->filter_key = g_utf8_casefold(title, -1);
 }
 
 void
@@ -145,6 +155,7 @@ find_heading(Grouping *grouping, const TlTrack *track)
         .owner = TL_OWNER_PROCESS(upid),
         .members = g_ptr_array_new_with_free_func((GDestroyNotify)tl_band_free),
     };
+    tl_band_update_filter_key(group.band);
     *number = g_array_append_val(grouping->groups, group)->len;
   }
   return g_array_index(grouping->groups, Group, *number - 1).band;
@@ -227,6 +238,7 @@ add_band(Grouping *grouping, const TlTrack *track, bool first_of_owner)
   } else {
     band->title = tl_describe_cpu(owner.cpu);
   }
+  tl_band_update_filter_key(band);
   return band;
 }
 
@@ -304,8 +316,10 @@ make_bands(Grouping *grouping)
   TlBand *band = NULL;
   bool has_chart = false;
 
-  for (TlTrackId id = 1; id < trace->track_limit; id++)
-    g_array_append_val(order, id);
+  for (TlTrackId id = 1; id < trace->track_limit; id++) {
+    if (trace->tracks[id].layer == 0)
+      g_array_append_val(order, id);
+  }
   g_array_sort_with_data(order, compare_tracks, grouping);
 
   for (guint i = 0; i < order->len; i++) {
@@ -313,7 +327,7 @@ make_bands(Grouping *grouping)
     const TlTrack *track = &trace->tracks[id];
     TlOwner owner = track->owner;
     Rank rank = rank_of(trace, id);
-    bool continues = track->layer > 0 || track->kind == TL_KIND_CALL;
+    bool continues = track->kind == TL_KIND_CALL;
     bool same_owner = band && (owner.utid || owner.cpu != TL_NO_CPU) &&
                       owner.utid == band->owner.utid && owner.cpu == band->owner.cpu;
     bool shares_band = same_owner && rank != RANK_COUNTER && (!has_chart || !owner.utid);
@@ -321,7 +335,9 @@ make_bands(Grouping *grouping)
     if (!band || !(continues || shares_band))
       band = add_band(grouping, track, !same_owner);
     has_chart = rank >= RANK_CHART;
-    add_strips(grouping, band, id);
+    do
+      add_strips(grouping, band, id++);
+    while (id < trace->track_limit && trace->tracks[id].layer > 0);
   }
 }
 

@@ -10,6 +10,7 @@
 #define MIN_BAND_HEIGHT 22
 #define BAND_PADDING 2
 #define MIN_STRIP_HEIGHT 3
+#define MAX_HEIGHT (G_MAXINT / 4)
 
 static TlActivity *
 measure_overview(const TlLayout *layout)
@@ -72,6 +73,7 @@ tl_layout_add_tracks(TlLayout *layout, TlTrace *tracks)
 
     g_free(heading->title);
     heading->title = g_strdup(_("From SQL"));
+    tl_band_update_filter_key(heading);
     for (guint j = 0; j < heading->members->len; j++)
       ((TlBand *)heading->members->pdata[j])->pinned = true;
   }
@@ -105,14 +107,21 @@ size_band(TlBand *band, double text_scale)
     return;
   }
 
+  if (band->sized.text_scale == text_scale && band->sized.stretch == band->stretch &&
+      band->sized.folded == band->folded)
+    return;
+  band->sized.text_scale = text_scale;
+  band->sized.stretch = band->stretch;
+  band->sized.folded = band->folded;
+
+  double scale = band->stretch * text_scale;
   int y = BAND_PADDING;
   band->n_shown_strips = band->folded ? count_strips_when_folded(band) : band->strips->len;
   for (guint i = 0; i < band->n_shown_strips; i++) {
     TlStrip *strip = tl_band_strip(band, i);
     strip->y = y;
-    strip->height =
-        MAX((int)lround(strip->natural_height * band->stretch * text_scale), MIN_STRIP_HEIGHT);
-    y += strip->height;
+    strip->height = MAX((int)(strip->natural_height * scale + 0.5), MIN_STRIP_HEIGHT);
+    y = MIN(y + strip->height, MAX_HEIGHT);
   }
 
   y += BAND_PADDING;
@@ -128,19 +137,14 @@ append_band(TlLayout *layout, TlBand *band, int *height)
   band->visible = true;
   band->index = layout->bands->len;
   band->y = *height;
-  *height = (int)MIN((gint64)*height + band->height, G_MAXINT / 4);
+  *height = MIN(*height + band->height, MAX_HEIGHT);
   g_ptr_array_add(layout->bands, band);
 }
 
 static bool
 passes_filter(const TlLayout *layout, const TlBand *band)
 {
-  if (!layout->filter)
-    return true;
-
-  g_autofree char *title = tl_band_full_title(band);
-  g_autofree char *folded = g_utf8_casefold(title, -1);
-  return strstr(folded, layout->filter) != NULL;
+  return !layout->filter || strstr(band->filter_key, layout->filter);
 }
 
 static void

@@ -41,6 +41,8 @@ struct TlBand {
   char *detail;
   /* For a further row of a thread or CPU, the name of that. Can be NULL. */
   char *owner_title;
+  /* The full title with its case folded, for the filter. */
+  char *filter_key;
   TlOwner owner;
 
   /* A heading has members and an activity; any other band has a heading and strips. */
@@ -60,6 +62,12 @@ struct TlBand {
   guint n_shown_strips;
   int y;
   int height;
+  /* What the strips were last sized for, since a band can have a million. */
+  struct {
+    double text_scale;
+    double stretch;
+    bool folded;
+  } sized;
 };
 
 typedef struct TlLayout {
