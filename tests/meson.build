@@ -46,6 +46,3 @@ foreach name, sources : model_tests
     timeout: 120,
   )
 endforeach
-
-executable('bench-frames', 'paint/bench.c', dependencies: [paint_dep, test_dep])
-executable('bench-analysis', 'analysis/bench.c', dependencies: test_dep)
