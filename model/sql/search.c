@@ -8,6 +8,9 @@
 /* What searching a lane by time costs, in rows. */
 #define LANE_COST 8
 #define SHORT_WALK 16
+#define PREFETCH_DISTANCE 4
+#define PREFETCHED_LINES 8
+#define CACHE_LINE 64
 #define STEPS_BETWEEN_CHECKS 4096
 
 static void
@@ -120,6 +123,28 @@ enter_lane(TlSqlSearch *search)
   return true;
 }
 
+/* Grouped rows lie far apart, and waiting for each to come from memory would take most of the time.
+ */
+static void
+prefetch_grouped(const TlSqlSearch *search, gsize place)
+{
+  const TlSqlRows *rows = &search->row.rows;
+  const TlTable *table = rows->packed;
+  guint32 row = tl_buffer_items(&search->grouped, guint32)[place];
+
+  if (rows->lanes) {
+    TlItem item = tl_trace_item(search->row.trace, rows->lanes - search->row.trace->kinds, row);
+    table = &item.lane->table;
+    row = item.row;
+  }
+  if (!table)
+    return;
+
+  const guint8 *block = tl_buffer_items(&table->blocks, const guint8 *)[row / TL_BLOCK_ROWS];
+  for (guint line = 0; line < PREFETCHED_LINES; line++)
+    __builtin_prefetch(block + line * CACHE_LINE);
+}
+
 static guint32
 take_candidate(TlSqlSearch *search)
 {
@@ -129,6 +154,8 @@ take_candidate(TlSqlSearch *search)
   case TL_SEARCH_INDEX:
     return tl_buffer_items(&search->index->keys, TlSortKey)[place].row;
   case TL_SEARCH_GROUPED:
+    if (place + PREFETCH_DISTANCE < search->end)
+      prefetch_grouped(search, place + PREFETCH_DISTANCE);
     return tl_buffer_items(&search->grouped, guint32)[place];
   default:
     return place;

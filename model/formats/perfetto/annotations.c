@@ -135,21 +135,44 @@ give_text(TlPfAnnotations *self, gsize key_size, TlWire text)
 }
 
 static void
-read_json(TlPfAnnotations *self, gsize key_size, TlWire text)
+scan_as_member(TlPfAnnotations *self, const char *name, TlWire value)
 {
-  /* As the member with no name, any value gets keys that go on from the prefix. */
-  static const char opening[] = "{\"\":";
-  const gsize prefix = strlen(TL_JSON_ARGS_PREFIX);
-  TlJsonArguments *arguments = &self->json_arguments;
-
   self->json.size = 0;
-  tl_buffer_append(&self->json, opening, strlen(opening));
-  tl_buffer_append(&self->json, tl_wire_text(text), tl_wire_size(text));
+  tl_buffer_append(&self->json, "{\"", 2);
+  tl_buffer_append(&self->json, name, strlen(name));
+  tl_buffer_append(&self->json, "\":", 2);
+  tl_buffer_append(&self->json, tl_wire_text(value), tl_wire_size(value));
   tl_buffer_append(&self->json, "}", 1);
   tl_json_pad(&self->json);
 
   const char *start = (const char *)self->json.data;
   tl_json_scan_memory(&self->scanner, start, start + self->json.size);
+}
+
+TlJsonScanner *
+tl_pf_scan_json_argument(TlPfImporter *importer, TlWire event, const char *name)
+{
+  for (TlField field; tl_wire_next(&event, &field);) {
+    if (field.number != TL_PF_EVENT_ANNOTATIONS)
+      continue;
+
+    TlWire json = tl_wire_find(field.bytes, ANNOTATION_JSON).bytes;
+    if (json.at) {
+      scan_as_member(importer->annotations, name, json);
+      return &importer->annotations->scanner;
+    }
+  }
+  return NULL;
+}
+
+static void
+read_json(TlPfAnnotations *self, gsize key_size, TlWire text)
+{
+  const gsize prefix = strlen(TL_JSON_ARGS_PREFIX);
+  TlJsonArguments *arguments = &self->json_arguments;
+
+  /* As the member with no name, any value gets keys that go on from the prefix. */
+  scan_as_member(self, "", text);
   tl_json_arguments_read(arguments, &self->scanner);
   if (self->scanner.fault) {
     give_text(self, key_size, text);

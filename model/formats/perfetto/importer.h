@@ -7,6 +7,7 @@ typedef struct TlPfTracks TlPfTracks;
 typedef struct TlPfFtrace TlPfFtrace;
 typedef struct TlPfAnnotations TlPfAnnotations;
 typedef struct TlPfEvent TlPfEvent;
+typedef struct TlPfProfiles TlPfProfiles;
 
 typedef struct {
   TlBuilder *builder;
@@ -17,6 +18,7 @@ typedef struct {
   TlPfFtrace *ftrace;
   TlPfAnnotations *annotations;
   TlPfEvent *event;
+  TlPfProfiles *profiles;
   GPtrArray *sequences;
   /* The places in @sequences by id, from 1. */
   TlMap sequence_numbers;

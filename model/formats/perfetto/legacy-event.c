@@ -3,6 +3,7 @@
 #include "formats/json/trace-events.h"
 #include "formats/perfetto/annotations.h"
 #include "formats/perfetto/descriptors.h"
+#include "formats/perfetto/profiles.h"
 #include "formats/perfetto/track-event.h"
 
 enum {
@@ -87,7 +88,7 @@ make_key(Legacy *legacy, TlKeyKind kind, bool with_name)
   const TlSliceEvent *slice = &legacy->event->row.slice;
   TlKeyScope scope = {
       .kind = kind,
-      .upid = legacy->id->number == LEGACY_LOCAL_ID ? legacy->upid : 0,
+      .upid = legacy->id->number == LEGACY_LOCAL_ID || kind == TL_KEY_PROFILE ? legacy->upid : 0,
       .category = slice->category,
       .scope = tl_pf_name(importer, legacy->fields[LEGACY_ID_SCOPE].bytes),
       .name = with_name ? slice->name : 0,
@@ -256,6 +257,11 @@ add_by_phase(Legacy *legacy, char phase)
     break;
   case TL_PHASE_OF_METADATA:
     tl_pf_visit_arguments(importer, legacy->event->message, give_name, legacy);
+    break;
+  case TL_PHASE_OF_SAMPLE:
+    if (!legacy->id || !tl_pf_read_profile(importer, event_name(legacy),
+                                           make_key(legacy, TL_KEY_PROFILE, false), legacy->utid))
+      importer->tally.unknown_phases[(guchar)phase]++;
     break;
   default:
     importer->tally.unknown_phases[g_ascii_isgraph(phase) ? phase : '?']++;

@@ -10,6 +10,7 @@ model_sources += files(
   'legacy-event.c',
   'packet.c',
   'perfetto.c',
+  'profiles.c',
   'rows.c',
   'sequence.c',
   'system.c',

@@ -7,6 +7,7 @@
 #include "formats/perfetto/descriptors.h"
 #include "formats/perfetto/ftrace.h"
 #include "formats/perfetto/packet.h"
+#include "formats/perfetto/profiles.h"
 #include "formats/perfetto/track-event.h"
 
 #include <glib/gi18n-lib.h>
@@ -92,6 +93,7 @@ reader_init(Reader *reader, TlBuilder *builder)
   importer->tracks = tl_pf_tracks_new();
   importer->ftrace = tl_pf_ftrace_new(builder);
   importer->annotations = tl_pf_annotations_new();
+  importer->profiles = tl_pf_profiles_new();
   importer->event = g_new0(TlPfEvent, 1);
   importer->sequences = g_ptr_array_new_with_free_func((GDestroyNotify)tl_pf_sequence_free);
 }
@@ -105,6 +107,7 @@ reader_clear(Reader *reader)
   tl_pf_clocks_clear(&importer->clocks);
   tl_pf_tracks_free(importer->tracks);
   tl_pf_annotations_free(importer->annotations);
+  tl_pf_profiles_free(importer->profiles);
   tl_pf_event_free(importer->event);
   g_ptr_array_unref(importer->sequences);
   tl_map_clear(&importer->sequence_numbers);
@@ -216,6 +219,7 @@ import(TlImport *import, GInputStream *stream, GError **error)
 
   tl_pf_clocks_finish(&importer->clocks);
   tl_pf_finish_rows(importer);
+  tl_pf_finish_profiles(importer);
   tl_pf_finish_tracks(importer);
   if (!tl_pf_finish_ftrace(importer, import->cancellable, error))
     return false;
