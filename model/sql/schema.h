@@ -94,7 +94,7 @@ typedef struct {
 
 /* Visits the columns whose bits are set. */
 #define tl_sql_each_column(column, mask)                                                           \
-  for (guint rest_ = (mask), column; rest_ && (column = __builtin_ctz(rest_), true);               \
+  for (guint rest_ = (mask), (column); rest_ && ((column) = __builtin_ctz(rest_), true);           \
        rest_ &= rest_ - 1)
 
 typedef struct {

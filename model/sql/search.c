@@ -152,7 +152,7 @@ take_candidate(TlSqlSearch *search)
 
   switch (search->walk) {
   case TL_SEARCH_INDEX:
-    return tl_buffer_items(&search->index->keys, TlSortKey)[place].row;
+    return search->keys[place].row;
   case TL_SEARCH_GROUPED:
     if (place + PREFETCH_DISTANCE < search->end)
       prefetch_grouped(search, place + PREFETCH_DISTANCE);
@@ -306,6 +306,7 @@ choose_walk(TlSqlSearch *search)
     if (!index->built && !build_index(search))
       return false;
     search->walk = TL_SEARCH_INDEX;
+    search->keys = tl_buffer_items(&index->keys, const TlSortKey);
     tl_sql_index_find(index, &search->filter, &search->next, &search->end);
     return true;
   }

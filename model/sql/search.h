@@ -32,7 +32,7 @@ typedef struct {
   GError *error;
 
   TlSqlIndex *index;
-  /* The candidates that are left: numbers of rows, or places in the index or in @grouped. */
+  /* The candidates that are left: numbers of rows, or places in @keys or in @grouped. */
   enum {
     TL_SEARCH_ROWS,
     TL_SEARCH_INDEX,
@@ -42,6 +42,7 @@ typedef struct {
   gsize end;
   /* The first row of the lanes that are still to visit. */
   guint32 next_lane_row;
+  const TlSortKey *keys;
   TlBuffer grouped;
   guint steps;
 } TlSqlSearch;

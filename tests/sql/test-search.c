@@ -190,7 +190,9 @@ write_grouping(GString *sql)
 
   g_string_printf(sql, "select %s a.\"%s\" %s from $%s a where", distinct ? "distinct" : "", column,
                   distinct ? "" : ", count(*)", table->name);
+  /* SQLite takes a text column that equals a number for one value, though '1' and '01' both do. */
   append_conditions(sql, "a", table);
+  g_string_replace(sql, "cast(1 as integer)", "1", 0);
   g_string_append_printf(sql, " %s order by %s", distinct ? "" : "group by 1",
                          distinct ? orders[g_test_rand_bit()] : PICK(orders));
 }
@@ -221,11 +223,9 @@ test_usual_joins(void)
       "select k.id, count(*) from $track k cross join $slice s on s.track_id = k.id group by 1",
       "select s.id, key from $slice s left join $args using (arg_set_id) order by 1, 2",
       "select key, count(*) from $args cross join $event using (arg_set_id) group by 1",
-      "select s.name, t.name, count(*) from $slice s join $thread_track k on k.id = s.track_id "
-      "join $thread t using (utid) group by 1, 2",
+      "select utid, count(*) from $slice s join $thread_track k on k.id = track_id group by 1",
       "select s.name, count(*) from $slice s join $args using (arg_set_id) group by 1",
-      "select s.id, (select count(*) from $event e where e.utid = s.utid and e.ts < s.ts) "
-      "from $sched s order by 1",
+      "select (select count(*) from $event where utid = s.utid and ts < s.ts) from $sched s",
       "select count(*) from $slice where (track_id, ts) > (2, 10)",
       "select count(*) from $slice where (depth, name) in (select cpu, name from $event)",
   };

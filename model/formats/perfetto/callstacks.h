@@ -6,4 +6,4 @@
 TlStackId tl_pf_interned_callstack(TlPfImporter *importer, guint64 iid);
 TlStackId tl_pf_inline_callstack(TlPfImporter *importer, TlWire callstack);
 
-void tl_pf_read_perf_sample(TlPfImporter *importer, TlWire sample);
+void tl_pf_read_perf_sample(TlPfImporter *importer, TlWire message);

@@ -258,8 +258,12 @@ read_process(TlPfImporter *importer, TlPfTrack *track, TlWire descriptor, guint6
   chrome_type = chrome_type ? chrome_type : (guint64)fields[PROCESS_CHROME_TYPE].integer;
   tl_builder_name_process(builder, upid, chrome_name(importer, false, chrome_type),
                           TL_NAME_GUESSED);
-  tl_builder_name_process(builder, upid, tl_pf_name(importer, fields[PROCESS_NAME].bytes),
-                          TL_NAME_DECLARED);
+
+  /* Chrome sometimes gives a process's command line after its real name. */
+  TlWire name = fields[PROCESS_NAME].bytes;
+  bool has_options = memmem(tl_wire_text(name), tl_wire_size(name), " --", 3);
+  tl_builder_name_process(builder, upid, tl_pf_name(importer, name),
+                          has_options ? TL_NAME_LISTED : TL_NAME_DECLARED);
   if (fields[PROCESS_LABELS].number)
     tl_builder_get_process(builder, upid)->labels =
         tl_pf_name(importer, fields[PROCESS_LABELS].bytes);

@@ -22,7 +22,7 @@ typedef struct TlPfTranscriber TlPfTranscriber;
 /* @layouts are the trace's own, by field number, in the form of ftrace-events.h. */
 TlPfTranscriber *tl_pf_transcriber_new(TlRecordStream *stream, gint32 cpu, const TlPfClock *clock,
                                        GHashTable *layouts);
-void tl_pf_transcriber_free(TlPfTranscriber *transcriber);
+void tl_pf_transcriber_free(TlPfTranscriber *self);
 
 /* Returns the time of the bundle's first record, or TL_NO_TIME. */
-gint64 tl_pf_transcribe(TlPfTranscriber *transcriber, TlWire bundle);
+gint64 tl_pf_transcribe(TlPfTranscriber *self, TlWire bundle);
