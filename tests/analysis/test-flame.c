@@ -5,15 +5,6 @@
 #define WIDTH 400
 #define HEIGHT 120
 
-/* Fontconfig keeps its configuration by offsets, which LeakSanitizer cannot follow. */
-const char *__lsan_default_suppressions(void);
-
-const char *
-__lsan_default_suppressions(void)
-{
-  return "leak:libfontconfig";
-}
-
 typedef struct {
   TlCallTree *tree;
   TlStyle *style;

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define PADDING 6
-#define MATCH_HEIGHT 4
+#define MATCH_HEIGHT 8
 #define HANDLE_WIDTH 2
 
 static void
