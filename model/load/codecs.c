@@ -77,6 +77,32 @@ step_gzip(gpointer state, TlCodecBuffers *buffers, GError **error)
 const TlCodec tl_codec_gzip = {new_gzip, free_gzip, step_gzip};
 
 static gpointer
+new_atrace(const char *name)
+{
+  z_stream *zlib = g_new0(z_stream, 1);
+
+  inflateInit(zlib);
+  return zlib;
+}
+
+static bool
+step_atrace(gpointer state, TlCodecBuffers *buffers, GError **error)
+{
+  static const char heading[] = "TRACE:\n";
+  const z_stream *zlib = state;
+
+  if (zlib->total_in == 0) {
+    const guint8 *found =
+        memmem(buffers->in, buffers->in_end - buffers->in, heading, strlen(heading));
+    if (found)
+      buffers->in = found + strlen(heading);
+  }
+  return step_gzip(state, buffers, error);
+}
+
+const TlCodec tl_codec_atrace = {new_atrace, free_gzip, step_atrace};
+
+static gpointer
 new_zstd(const char *name)
 {
   return ZSTD_createDStream();

@@ -22,6 +22,8 @@ typedef struct {
 } TlCodec;
 
 extern const TlCodec tl_codec_gzip;
+/* A zlib stream after the line "TRACE:", as `atrace -z` prints it. */
+extern const TlCodec tl_codec_atrace;
 extern const TlCodec tl_codec_zstd;
 extern const TlCodec tl_codec_xz;
 extern const TlCodec tl_codec_bzip2;

@@ -19,6 +19,8 @@ static const TlEncoding encodings[] = {
     {"zstd", "\x50\x2a\x4d\x18", &tl_codec_zstd},
     {"xz", "\3757zXZ", &tl_codec_xz},
     {"bzip2", "BZh", &tl_codec_bzip2},
+    {"zlib", "TRACE:\n\x78\x9c", &tl_codec_atrace},
+    {"zlib", "capturing trace... done\nTRACE:\n\x78\x9c", &tl_codec_atrace},
     {"UTF-16LE", "\xff\xfe", &tl_codec_utf16},
     {"UTF-16BE", "\xfe\xff", &tl_codec_utf16},
 };

@@ -1,6 +1,8 @@
 #include "load/load.h"
 #include "traces.h"
 
+#include <zlib.h>
+
 #define FIELDS                                                                                     \
   "select group_concat(key || '=' || coalesce(int_value, quote(string_value)), ' ') "              \
   "from event join args using (arg_set_id)"
@@ -239,6 +241,20 @@ test_kernel_function_graph(void)
                         "trace-cmd record -p function_graph");
 }
 
+static void
+test_compressed_atrace(void)
+{
+  guint8 file[sizeof text + 64] = "TRACE:\n";
+  gsize start = strlen((const char *)file);
+  uLongf size = sizeof file - start;
+
+  g_assert_cmpint(compress(file + start, &size, (const Bytef *)text, strlen(text)), ==, Z_OK);
+
+  g_autoptr(TlTrace) trace = test_load_bytes(file, (gssize)(start + size));
+  test_assert_rows(trace, SCHED, SCHED_ROWS);
+  test_assert_rows(trace, PROBLEMS, "");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -253,5 +269,6 @@ main(int argc, char **argv)
   g_test_add_func("/ftrace/cut-everywhere", test_cut_everywhere);
   g_test_add_func("/ftrace/function-graph", test_function_graph);
   g_test_add_func("/ftrace/kernel-function-graph", test_kernel_function_graph);
+  g_test_add_func("/ftrace/compressed-atrace", test_compressed_atrace);
   return g_test_run();
 }
