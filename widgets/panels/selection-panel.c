@@ -5,6 +5,7 @@
 #include "panels/summary.h"
 #include "table/table-view.h"
 
+#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 #define SUMMARY_WIDTH 300
@@ -79,7 +80,7 @@ find_details(gpointer input, GCancellable *cancellable, GError **error)
 static GtkWidget *
 get_column(TlTableView *table)
 {
-  return gtk_widget_get_parent(GTK_WIDGET(table));
+  return gtk_widget_get_ancestor(GTK_WIDGET(table), ADW_TYPE_TOAST_OVERLAY);
 }
 
 /* A table is cleared first, so that it forgets how it was sorted. */
@@ -104,6 +105,7 @@ show_details(gpointer owner, gpointer result, const GError *error)
   show_table(self->source, NULL);
   for (TlList list = 0; list < TL_N_LISTS; list++)
     show_table(self->lists[list], details ? details->lists[list] : NULL);
+  tl_table_view_sort(self->lists[TL_LIST_TRACKS], 0, false);
   gtk_scrolled_window_set_child(self->summary, details ? tl_summary_new(details) : NULL);
   gtk_stack_set_visible_child_name(self->pages, details ? "details" : "hints");
   g_clear_pointer(&self->details, tl_details_free);
@@ -180,18 +182,27 @@ read_source(gpointer input, GCancellable *cancellable, GError **error)
 }
 
 static void
+explain_no_source(TlSelectionPanel *self, const char *message)
+{
+  gtk_widget_remove_css_class(GTK_WIDGET(self->source), "monospace");
+  tl_table_view_set_rows(self->source, NULL);
+  tl_table_view_set_placeholder(self->source, message);
+}
+
+static void
 show_source(gpointer owner, gpointer result, const GError *error)
 {
   TlSelectionPanel *self = owner;
   SourceRequest *request = result;
 
-  show_table(self->source, request ? request->rows : NULL);
-  gtk_widget_set_visible(get_column(self->source), TRUE);
   if (request) {
+    gtk_widget_add_css_class(GTK_WIDGET(self->source), "monospace");
+    show_table(self->source, request->rows);
     tl_table_view_select(self->source, request->row);
     tl_table_view_centre_selected(self->source);
   } else {
-    tl_table_view_set_placeholder(self->source, error->message);
+    explain_no_source(self, error->message);
+    gtk_widget_set_visible(get_column(self->source), TRUE);
   }
 }
 
@@ -207,8 +218,7 @@ choose_frame(TlSelectionPanel *self, guint row)
     SourceRequest request = {g_strdup(tl_trace_string(trace, frame->file)), frame->line};
     tl_job_start(&self->reading, &job, g_memdup2(&request, sizeof request), self);
   } else {
-    tl_table_view_set_rows(self->source, NULL);
-    tl_table_view_set_placeholder(self->source, _("The trace names no source file for this frame"));
+    explain_no_source(self, _("The trace names no source file for this frame"));
   }
 }
 
@@ -247,8 +257,8 @@ add_table(GtkBox *columns, const char *name)
   TlTableView *table = tl_table_view_new(name);
   GtkWidget *column = tl_table_view_wrap(table);
 
-  g_object_set(column, "visible", FALSE, "propagate-natural-width", TRUE, "width-request",
-               MIN_LIST_WIDTH, NULL);
+  g_object_set(column, "visible", FALSE, "width-request", MIN_LIST_WIDTH, NULL);
+  g_object_set(gtk_widget_get_parent(GTK_WIDGET(table)), "propagate-natural-width", TRUE, NULL);
   gtk_widget_add_css_class(column, "selection-list");
   gtk_box_append(columns, column);
   return table;
@@ -275,7 +285,7 @@ make_columns(TlSelectionPanel *self)
                              self);
   }
   self->source = add_table(columns, _("Source code"));
-  gtk_widget_add_css_class(GTK_WIDGET(self->source), "monospace");
+
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", columns, "vscrollbar-policy",
                       GTK_POLICY_NEVER, "overlay-scrolling", FALSE, NULL);
 }

@@ -8,7 +8,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#define EDITOR_WIDTH 400
+/* The editor and the result share the room in this proportion. */
+#define MIN_EDITOR_WIDTH 150
+#define MIN_RESULT_WIDTH 300
 #define MAX_ERROR_BYTES 1000
 
 struct _TlSqlPanel {
@@ -265,7 +267,7 @@ make_editor(TlSqlPanel *self)
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->editor), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("SQL query"), -1);
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->editor, "width-request",
-                      EDITOR_WIDTH / 3, NULL);
+                      MIN_EDITOR_WIDTH, NULL);
 }
 
 static GtkWidget *
@@ -274,7 +276,7 @@ make_outcome(TlSqlPanel *self)
   self->error = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                              "selectable", TRUE, "xalign", 0.0, "yalign", 0.0, "css-classes",
                              (const char *[]){"error", "query-error", NULL}, NULL);
-  self->pages = g_object_new(GTK_TYPE_STACK, "width-request", EDITOR_WIDTH / 3, NULL);
+  self->pages = g_object_new(GTK_TYPE_STACK, "width-request", MIN_RESULT_WIDTH, NULL);
   gtk_stack_add_named(self->pages, tl_table_view_wrap(self->table), "result");
   gtk_stack_add_named(self->pages,
                       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->error, NULL), "error");
@@ -360,8 +362,8 @@ tl_sql_panel_init(TlSqlPanel *self)
   add_toolbar(self);
   gtk_box_append(GTK_BOX(self),
                  g_object_new(GTK_TYPE_PANED, "start-child", make_editor(self), "end-child",
-                              make_outcome(self), "position", EDITOR_WIDTH, "shrink-start-child",
-                              FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL));
+                              make_outcome(self), "shrink-start-child", FALSE, "shrink-end-child",
+                              FALSE, "vexpand", TRUE, NULL));
   add_run_shortcut(self);
   show_status(self, NULL);
 }

@@ -1,6 +1,7 @@
 #include "panels/summary.h"
 
 #include "panels/state-split.h"
+#include "table/table-view.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -17,8 +18,10 @@ make_label(const char *text, const char *style)
 
   tl_append_shortened(line, text, MAX_LABEL_BYTES);
   gtk_label_set_text(GTK_LABEL(label), line->str);
-  if (line->len > SHORT_TEXT_BYTES)
-    gtk_widget_set_tooltip_text(label, line->str);
+  if (line->len > SHORT_TEXT_BYTES) {
+    g_autofree char *tooltip = tl_break_long_words(line->str);
+    gtk_widget_set_tooltip_text(label, tooltip);
+  }
   return label;
 }
 

@@ -172,6 +172,8 @@ on_file_chosen(TlTableView *self, int response)
   Export *export = export_new(self);
   export->path = g_file_get_path(file);
   g_application_hold(g_application_get_default());
+  if (self->rows->n_rows > MAX_COPIED_ROWS)
+    show_toast(GTK_WIDGET(self), _("Saving…"));
   g_task_set_task_data(task, export, export_free);
   g_task_run_in_thread(task, run_save);
 }

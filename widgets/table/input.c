@@ -7,6 +7,8 @@
 #define EDGE_REACH 4
 #define MIN_COLUMN_WIDTH (4 * CELL_PADDING)
 #define MAX_TOOLTIP_BYTES 1500
+#define MAX_WORD_LENGTH 60
+#define ZERO_WIDTH_SPACE 0x200b
 
 /* The column whose right edge is there. */
 static guint
@@ -100,19 +102,34 @@ on_left(TlTableView *self)
   set_hovered(self, TL_NO_ROW);
 }
 
+char *
+tl_break_long_words(const char *text)
+{
+  GString *broken = g_string_new(NULL);
+
+  for (guint length = 0; *text; text = g_utf8_next_char(text)) {
+    length = *text == ' ' ? 0 : length + 1;
+    g_string_append_unichar(broken, g_utf8_get_char(text));
+    if (length > 0 && length % MAX_WORD_LENGTH == 0)
+      g_string_append_unichar(broken, ZERO_WIDTH_SPACE);
+  }
+  return g_string_free(broken, FALSE);
+}
+
 /* Returns NULL unless the cell is too narrow for it. */
 static char *
 get_hidden_text(TlTableView *self, guint32 place, guint column)
 {
   g_autoptr(PangoLayout) layout = tl_table_view_new_layout(self, false);
-  GString *text = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(NULL);
   int width;
 
   tl_rows_append_cell(self->rows, tl_order_row(self->order, place), column, MAX_TOOLTIP_BYTES,
                       text);
   pango_layout_set_text(layout, text->str, -1);
   pango_layout_get_pixel_size(layout, &width, NULL);
-  return g_string_free(text, width <= self->columns[column].width - 2 * CELL_PADDING);
+  return width > self->columns[column].width - 2 * CELL_PADDING ? tl_break_long_words(text->str)
+                                                                : NULL;
 }
 
 static gboolean

@@ -27,6 +27,8 @@ struct _TlTableView {
   guint sort_column;
   bool descending;
   GCancellable *sorting;
+  /* It was hidden while it was sorting. */
+  bool sort_postponed;
   GCancellable *copying;
 
   ColumnPlace *columns;

@@ -1,6 +1,8 @@
 #include "job.h"
 #include "table/table-private.h"
 
+#include <adwaita.h>
+
 #define ROW_PADDING 3
 /* So few rows are sorted at once, so that they are never seen in another order. */
 #define MAX_ROWS_SORTED_AT_ONCE 5000
@@ -182,6 +184,7 @@ tl_table_view_sort(TlTableView *self, guint column, bool descending)
 {
   self->sort_column = column;
   self->descending = descending;
+  self->sort_postponed = false;
   tl_job_cancel(&self->sorting);
   if (column >= tl_table_view_count_columns(self)) {
     take_order(self, NULL, NULL);
@@ -295,6 +298,26 @@ tl_table_view_size_allocate(GtkWidget *widget, int width, int height, int baseli
 }
 
 static void
+tl_table_view_map(GtkWidget *widget)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+
+  GTK_WIDGET_CLASS(tl_table_view_parent_class)->map(widget);
+  if (self->sort_postponed)
+    tl_table_view_sort(self, self->sort_column, self->descending);
+}
+
+static void
+tl_table_view_unmap(GtkWidget *widget)
+{
+  TlTableView *self = TL_TABLE_VIEW(widget);
+
+  self->sort_postponed = self->sorting != NULL;
+  tl_job_cancel(&self->sorting);
+  GTK_WIDGET_CLASS(tl_table_view_parent_class)->unmap(widget);
+}
+
+static void
 tl_table_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   if (id <= PROP_VADJUSTMENT)
@@ -351,6 +374,8 @@ tl_table_view_class_init(TlTableViewClass *klass)
   object_class->set_property = tl_table_view_set_property;
   object_class->dispose = tl_table_view_dispose;
   object_class->finalize = tl_table_view_finalize;
+  widget_class->map = tl_table_view_map;
+  widget_class->unmap = tl_table_view_unmap;
   widget_class->measure = tl_table_view_measure;
   widget_class->size_allocate = tl_table_view_size_allocate;
   widget_class->snapshot = tl_table_view_snapshot;
@@ -394,6 +419,8 @@ tl_table_view_new(const char *name)
 GtkWidget *
 tl_table_view_wrap(TlTableView *self)
 {
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self, "hexpand", TRUE, "vexpand", TRUE,
+  GtkWidget *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self, NULL);
+
+  return g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", scrolled, "hexpand", TRUE, "vexpand", TRUE,
                       NULL);
 }

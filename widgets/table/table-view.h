@@ -1,4 +1,4 @@
-/* Shows, sorts, copies and saves any number of rows. It belongs in a GtkScrolledWindow.
+/* Shows, sorts, copies and saves any number of rows.
  *
  * It draws the cells that are on screen and keeps nothing for the others. A GtkColumnView makes
  * widgets for two hundred rows at every change of its model, which stalls typing in a filter.
@@ -21,7 +21,7 @@ G_DECLARE_FINAL_TYPE(TlTableView, tl_table_view, TL, TABLE_VIEW, GtkWidget)
 
 /* @name is for screen readers and for the saved file. */
 TlTableView *tl_table_view_new(const char *name);
-/* Returns a new scrolled window that holds it and expands. */
+/* Returns a new AdwToastOverlay, for its messages, with it in a scrolled window. */
 GtkWidget *tl_table_view_wrap(TlTableView *self);
 /* Returns a new button for a toolbar, which saves its rows as CSV. */
 GtkWidget *tl_table_view_new_save_button(TlTableView *self);
@@ -42,6 +42,9 @@ guint32 tl_table_view_get_selected(TlTableView *self);
 /* Scrolls to it, but does not activate it. */
 void tl_table_view_select(TlTableView *self, guint32 row);
 void tl_table_view_centre_selected(TlTableView *self);
+
+/* Returns new text in which no word is too long for a tooltip, which wraps only between words. */
+char *tl_break_long_words(const char *text);
 
 /* The done() of a TlJob whose owner is a widget and whose result is text for the clipboard. */
 void tl_finish_copying(gpointer owner, gpointer text, const GError *error);

@@ -82,6 +82,7 @@ test_session(void)
   g_autoptr(TlResult) both = run(session, second, "select * from kept, selection");
   g_autofree char *text = test_result_text(both);
 
+  g_assert_cmpuint(made->n_columns, ==, 0);
   g_assert_cmpstr(text, ==, "10|20|-30|40");
   g_assert_true(tl_query_follows_selection("select * from Selected_Slice"));
   g_assert_false(tl_query_follows_selection("select * from slice"));
