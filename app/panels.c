@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "bin-focus.h"
 #include "flame/panel.h"
+#include "paint/layout.h"
 #include "panels/events-panel.h"
 #include "panels/selection-panel.h"
 #include "panels/sql-panel.h"
@@ -206,7 +207,7 @@ clear_range(TlPanels *self)
 }
 
 static char *
-describe_scope(const TlScope *scope)
+describe_scope(const TlScope *scope, const TlLayout *layout)
 {
   TlQuantity length = tl_format_duration((double)(scope->to - scope->from));
   guint n_tracks = 0;
@@ -216,10 +217,10 @@ describe_scope(const TlScope *scope)
   if (!scope->tracks)
     return g_strdup_printf(_("%s selected on all tracks"), length.text);
 
-  for (TlTrackId id = 1; id < scope->trace->track_limit; id++) {
-    const TlTrack *track = &scope->trace->tracks[id];
-    n_tracks += scope->tracks[id] && track->layer == 0 && track->kind != TL_KIND_CALL;
-  }
+  /* To the user, a thread's states and slices are one track: count each band's first. */
+  for (TlTrackId id = 1; id < scope->trace->track_limit; id++)
+    n_tracks +=
+        scope->tracks[id] && tl_layout_find_lane(layout, scope->trace->tracks[id].lanes).strip == 0;
   return g_strdup_printf(
       g_dngettext(GETTEXT_PACKAGE, "%s selected on %u track", "%s selected on %u tracks", n_tracks),
       length.text, n_tracks);
@@ -229,7 +230,7 @@ static void
 on_scope_changed(TlPanels *self)
 {
   const TlScope *scope = tl_view_state_get_scope(self->state);
-  g_autofree char *text = describe_scope(scope);
+  g_autofree char *text = describe_scope(scope, tl_view_state_get_layout(self->state));
 
   gtk_label_set_text(self->scope_label, text);
   gtk_widget_set_visible(self->clear_button, scope->ranged);
