@@ -4,6 +4,7 @@
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
+#include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -149,5 +150,12 @@ tl_command_run(const TlCommand *command, char **arguments, GError **error)
 {
   g_auto(TlInvocation) invocation = {.output = g_unix_output_stream_new(STDOUT_FILENO, FALSE)};
 
-  return parse(command, arguments, &invocation, error) && command->run(&invocation, error);
+  if (!parse(command, arguments, &invocation, error))
+    return false;
+  /* Only a table is just for people. Anything else is the same in every locale. */
+  if (!command->prints_rows || invocation.format != TL_ROWS_TABLE) {
+    setlocale(LC_MESSAGES, "C");
+    setlocale(LC_NUMERIC, "C");
+  }
+  return command->run(&invocation, error);
 }

@@ -13,8 +13,9 @@ from typing import TypeVar
 APP_ID = "io.github.tracelane.Tracelane"
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TRACELANE_BUILD", SOURCE / "build")).resolve()
-APP = BUILD / "app" / "tracelane"
-CLI = BUILD / "app" / "tracelane-cli"
+PROGRAMS = Path(os.environ.get("TRACELANE_PROGRAMS", BUILD / "app"))
+APP = PROGRAMS / "tracelane"
+CLI = PROGRAMS / "tracelane-cli"
 PATIENCE_SECONDS = 30
 
 # One thread, on which "parse" takes 2.5 ms inside "compile", and a counter.

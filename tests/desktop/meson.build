@@ -7,6 +7,7 @@ desktop_tests = {
   'accessibility': true,
   'completion': false,
   'files': false,
+  'languages': true,
   'manners': true,
 }
 foreach name, needs_screen : desktop_tests

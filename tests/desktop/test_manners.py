@@ -24,7 +24,8 @@ def second_launch_opens_a_tab(folder: Path) -> None:
         run("env", "--chdir", folder, APP, "--merge", "first.json", "elsewhere/second.json")
         wait_for_trace("first.json + second.json")
         expect(sum(control.role == "frame" for control in controls()), 1)
-        expect(sum(control.name == "Timeline" for control in controls()), 3)
+        press("alt+1")
+        wait_for("the first tab", lambda: find("frame", "first.json").name == "first.json")
 
 
 def size_and_panels_are_remembered(folder: Path) -> None:

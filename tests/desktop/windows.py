@@ -1,7 +1,6 @@
 """Drives the application with real keys, and reads it as a screen reader does."""
 
 import os
-import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,10 @@ from typing import Any
 import pyatspi  # type: ignore
 
 from cases import APP, PATIENCE_SECONDS, expect, run, wait_for
+
+
+# Roles that have other names in other versions of GTK.
+ROLES = {"grouping": "panel", "push button": "button", "toggle button": "button"}
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,7 @@ class Control:
 def walk(accessible: Any, place: tuple[str, ...]) -> Iterator[Control]:
     states = frozenset(map(pyatspi.stateToString, accessible.getState().getStates()))
     name = accessible.name
-    # The kinds of button have other roles in each version of GTK.
-    role = re.sub("^(push|toggle) ", "", accessible.getRoleName())
+    role = ROLES.get(accessible.getRoleName(), accessible.getRoleName())
     yield Control(role, name, accessible.description, states, place, accessible)
     for child in accessible:
         if child is not None:

@@ -88,6 +88,8 @@ test_chooser(void)
   wait_until(gtk_window_is_active(dialog));
   press("ctrl+l");
   type_text(path);
+  /* GTK 4.22 leaves parts of its completions after the cursor. */
+  press("shift+End Delete");
   wait_until(gtk_widget_is_sensitive(find_text_in(dialog, "Open")));
   press("Return");
   wait_for_trace("chosen.json");

@@ -275,7 +275,8 @@ make_columns(TlSelectionPanel *self)
   GtkBox *columns = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0));
 
   self->summary = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "width-request", SUMMARY_WIDTH, "hexpand",
-                               FALSE, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+                               FALSE, "hscrollbar-policy", GTK_POLICY_NEVER, "accessible-role",
+                               GTK_ACCESSIBLE_ROLE_GROUP, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->summary), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Selection"), -1);
   gtk_box_append(columns, GTK_WIDGET(self->summary));

@@ -133,7 +133,8 @@ tl_hints_new(void)
   gtk_box_append(box, advice);
   gtk_box_append(box, GTK_WIDGET(grid));
 
-  GtkWidget *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", box, NULL);
+  GtkWidget *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", box, "accessible-role",
+                                     GTK_ACCESSIBLE_ROLE_GROUP, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(scrolled), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Selection"), -1);
   return scrolled;
