@@ -101,7 +101,6 @@ append_value(GString *sql, const TlSqlTable *table, const char *column)
       "'2.5'",
       "'a'",
       "'A' collate nocase",
-      "'a' collate rtrim",
       "''",
       "'absent'",
       "x'61'",

@@ -47,10 +47,8 @@ static const CompactKind compact_kinds[] = {
 typedef struct {
   const CompactKind *kind;
   guint32 type;
+  TlArgInput inputs[COMPACT_ARGS];
   TlShapeMemo memo;
-  /* A CPU repeats the same few sets of arguments, which are written once. */
-  TlInterner sets;
-  TlBuffer set_ids;
 
   gsize next;
   gsize count;
@@ -76,9 +74,8 @@ struct TlPfTranscriber {
 
   Compact compact[N_COMPACT_KINDS];
   TlBuffer arrays[COMPACT_LIMIT];
-  TlInterner names;
-  /* The ids in @names of the bundle's table. */
-  TlBuffer bundle_names;
+  /* The bundle's table, of TlWire. */
+  TlBuffer names;
   TlBuffer items;
   GString *key;
 };
@@ -101,13 +98,14 @@ tl_pf_transcriber_new(TlRecordStream *stream, gint32 cpu, const TlPfClock *clock
   *self = (TlPfTranscriber){stream, tl_record_stream_args(stream), cpu, clock, layouts};
   self->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
   self->key = g_string_new(NULL);
-  tl_interner_init(&self->names);
   for (gsize i = 0; i < N_COMPACT_KINDS; i++) {
     const CompactKind *kind = &compact_kinds[i];
 
     self->compact[i] =
         (Compact){kind, tl_record_stream_type(stream, kind->name, strlen(kind->name))};
-    tl_interner_init(&self->compact[i].sets);
+    for (gsize arg = 0; arg < COMPACT_ARGS; arg++)
+      self->compact[i].inputs[arg] =
+          (TlArgInput){kind->keys[arg], strlen(kind->keys[arg]), arg ? TL_ARG_INT : TL_ARG_STRING};
   }
   return self;
 }
@@ -115,15 +113,10 @@ tl_pf_transcriber_new(TlRecordStream *stream, gint32 cpu, const TlPfClock *clock
 void
 tl_pf_transcriber_free(TlPfTranscriber *self)
 {
-  for (gsize i = 0; i < N_COMPACT_KINDS; i++) {
-    tl_interner_clear(&self->compact[i].sets);
-    tl_buffer_clear(&self->compact[i].set_ids);
-  }
   for (gsize i = 0; i < COMPACT_LIMIT; i++)
     tl_buffer_clear(&self->arrays[i]);
   g_hash_table_unref(self->layouts);
-  tl_interner_clear(&self->names);
-  tl_buffer_clear(&self->bundle_names);
+  tl_buffer_clear(&self->names);
   tl_buffer_clear(&self->items);
   g_string_free(self->key, TRUE);
   g_free(self);
@@ -164,8 +157,7 @@ start_compact(TlPfTranscriber *self, Compact *compact, bool *damaged)
   for (gsize i = 0; i < COMPACT_ARGS; i++)
     compact->count = MIN(compact->count, array_size(self, kind->arrays[i]));
   for (gsize i = 0; i < compact->count; i++)
-    if ((guint64)array_item(self, kind->arrays[0], i) >=
-        tl_buffer_count(&self->bundle_names, guint32))
+    if ((guint64)array_item(self, kind->arrays[0], i) >= tl_buffer_count(&self->names, TlWire))
       compact->count = i;
   compact->ticks = compact->count ? array_item(self, kind->times, 0) : 0;
   if (compact->count < n_times)
@@ -175,14 +167,13 @@ start_compact(TlPfTranscriber *self, Compact *compact, bool *damaged)
 static void
 read_compact(TlPfTranscriber *self, TlWire message, bool *damaged)
 {
-  self->bundle_names.size = 0;
+  self->names.size = 0;
   for (gsize i = 0; i < COMPACT_LIMIT; i++)
     self->arrays[i].size = 0;
 
   for (TlField field; tl_wire_next(&message, &field);) {
     if (field.number == COMPACT_NAMES)
-      *tl_buffer_push(&self->bundle_names, guint32) =
-          tl_interner_add(&self->names, tl_wire_text(field.bytes), tl_wire_size(field.bytes));
+      *tl_buffer_push(&self->names, TlWire) = field.bytes;
     else if (field.number < COMPACT_LIMIT)
       tl_wire_append_numbers(&field, TL_WIRE_VARINT, &self->arrays[field.number]);
   }
@@ -190,35 +181,20 @@ read_compact(TlPfTranscriber *self, TlWire message, bool *damaged)
     start_compact(self, &self->compact[i], damaged);
 }
 
-static TlArgsId
-write_compact_args(TlPfTranscriber *self, Compact *compact, const gint64 *values)
-{
-  TlInterned name = tl_interner_get(&self->names, values[0]);
-  TlArgInput inputs[COMPACT_ARGS];
-
-  for (gsize i = 0; i < COMPACT_ARGS; i++) {
-    const char *key = compact->kind->keys[i];
-    inputs[i] = i ? (TlArgInput){key, strlen(key), TL_ARG_INT, .integer = values[i]}
-                  : (TlArgInput){key, strlen(key), TL_ARG_STRING, .text = name.bytes, name.size};
-  }
-  return tl_args_write(self->args, inputs, COMPACT_ARGS, &compact->memo);
-}
-
 static void
 add_compact_record(TlPfTranscriber *self, Compact *compact)
 {
   const CompactKind *kind = compact->kind;
-  gint64 values[COMPACT_ARGS];
+  TlArgInput *inputs = compact->inputs;
+  TlWire name =
+      tl_buffer_items(&self->names, TlWire)[array_item(self, kind->arrays[0], compact->next)];
 
-  for (gsize i = 0; i < COMPACT_ARGS; i++)
-    values[i] = array_item(self, kind->arrays[i], compact->next);
-  values[0] = tl_buffer_items(&self->bundle_names, guint32)[values[0]];
-
-  guint32 set = tl_interner_add(&compact->sets, values, sizeof values);
-  if (set > tl_buffer_count(&compact->set_ids, TlArgsId))
-    *tl_buffer_push(&compact->set_ids, TlArgsId) = write_compact_args(self, compact, values);
+  inputs[0].text = tl_wire_text(name);
+  inputs[0].text_size = tl_wire_size(name);
+  for (gsize i = 1; i < COMPACT_ARGS; i++)
+    inputs[i].integer = array_item(self, kind->arrays[i], compact->next);
   add_record(self, compact->ticks, compact->type, TL_NO_ID,
-             tl_buffer_items(&compact->set_ids, TlArgsId)[set - 1]);
+             tl_args_write(self->args, inputs, COMPACT_ARGS, &compact->memo));
 
   if (++compact->next < compact->count)
     compact->ticks += array_item(self, kind->times, compact->next);

@@ -86,11 +86,18 @@ tl_pf_interned_text(TlPfImporter *importer, TlPfTable table, guint64 iid)
 static inline TlStringId
 tl_pf_interned_name(TlPfImporter *importer, TlPfTable table, guint64 iid)
 {
-  TlPfEntry *entry = tl_pf_find_entry(importer, table, iid);
+  const TlBuffer *names = &importer->sequence->state.names[table];
 
-  if (G_UNLIKELY(entry && !entry->built))
+  if (G_LIKELY(iid < tl_buffer_count(names, TlStringId) && tl_buffer_items(names, TlStringId)[iid]))
+    return tl_buffer_items(names, TlStringId)[iid];
+
+  TlPfEntry *entry = tl_pf_find_entry(importer, table, iid);
+  if (!entry)
+    return 0;
+  if (!entry->built)
     entry->built = tl_pf_name(importer, tl_pf_interned_text(importer, table, iid));
-  return entry ? entry->built : 0;
+  tl_pf_sequence_remember_name(importer->sequence, table, iid, entry->built);
+  return entry->built;
 }
 
 /* Whether nothing was lost since the packet's sequence was last reset. */

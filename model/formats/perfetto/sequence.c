@@ -1,6 +1,8 @@
 #include "formats/perfetto/sequence.h"
 
 #define ENTRY_IID 1
+/* How many places in the array of names each entry may pay for. */
+#define MAX_SPARSENESS 32
 
 enum {
   DEFAULTS_TRACK_EVENT = 11,
@@ -26,8 +28,10 @@ tl_pf_sequence_reset(TlPfSequence *sequence)
 {
   TlPfState *state = &sequence->state;
 
-  for (TlPfTable table = 0; table < TL_PF_N_TABLES; table++)
+  for (TlPfTable table = 0; table < TL_PF_N_TABLES; table++) {
     tl_map_clear(&state->tables[table]);
+    tl_buffer_clear(&state->names[table]);
+  }
   for (TlPfValueType type = 0; type < TL_PF_N_VALUE_TYPES; type++)
     tl_buffer_clear(&state->counter_uuids[type]);
   tl_buffer_clear(&state->entries);
@@ -53,6 +57,20 @@ add_entry(TlPfState *state, TlPfTable table, TlWire message)
       (TlPfEntry){state->messages.size, tl_wire_size(message)};
   *tl_map_slot(&state->tables[table], iid) = tl_buffer_count(&state->entries, TlPfEntry);
   tl_buffer_append(&state->messages, tl_wire_text(message), tl_wire_size(message));
+  if (iid < tl_buffer_count(&state->names[table], TlStringId))
+    tl_buffer_items(&state->names[table], TlStringId)[iid] = 0;
+}
+
+void
+tl_pf_sequence_remember_name(TlPfSequence *sequence, TlPfTable table, guint64 iid, TlStringId name)
+{
+  TlBuffer *names = &sequence->state.names[table];
+
+  if (iid >= sequence->state.tables[table].count * MAX_SPARSENESS)
+    return;
+  while (tl_buffer_count(names, TlStringId) <= iid)
+    *tl_buffer_push(names, TlStringId) = 0;
+  tl_buffer_items(names, TlStringId)[iid] = name;
 }
 
 void

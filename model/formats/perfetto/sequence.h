@@ -47,6 +47,9 @@ typedef struct TlPfTrack TlPfTrack;
 /* All zeros after a reset. */
 typedef struct {
   TlMap tables[TL_PF_N_TABLES];
+  /* The TlStringId of each low iid that was used as a name, or 0. Unlike the maps, these fit in
+   * the processor's cache. */
+  TlBuffer names[TL_PF_N_TABLES];
   TlBuffer entries;
   TlBuffer messages;
 
@@ -81,6 +84,9 @@ void tl_pf_sequence_intern(TlPfSequence *sequence, TlWire interned_data);
 void tl_pf_sequence_set_defaults(TlPfSequence *sequence, TlPfClocks *clocks, TlWire defaults);
 /* Adds to the sequence's total for a counter, and returns the sum. */
 double tl_pf_sequence_accumulate(TlPfSequence *sequence, guint64 uuid, double value);
+
+void tl_pf_sequence_remember_name(TlPfSequence *sequence, TlPfTable table, guint64 iid,
+                                  TlStringId name);
 
 /* Or NULL. It moves when more is interned. */
 static inline TlPfEntry *

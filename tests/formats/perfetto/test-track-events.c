@@ -15,10 +15,11 @@ test_interning(void)
             "{10:2 8:20 13:3 12{2{1:1 2:'b'}} 11{9:3 10:1 11:1 22:'own'}}"
             "{10:1 8:30 13:2 11{9:2}}"
             "{10:1 8:40 13:2 11{9:3 10:1 3[2]}}"
+            "{10:1 8:45 13:2 12{2{1:1 2:'c'}} 11{9:3 10:1}}"
             "{10:1 8:50 13:3 11{9:3 10:1 11:1}}");
 
   test_assert_rows(trace, "select name, category, ts, dur, depth from slice order by ts",
-                   "a|io,net|10|20|0\nb|own|20|0|1\na|net|40|0|0\nNULL|NULL|50|0|0");
+                   "a|io,net|10|20|0\nb|own|20|0|1\na|net|40|0|0\nc|NULL|45|0|0\nNULL|NULL|50|0|0");
   test_assert_rows(trace, PROBLEMS, "missing_interned_data|1");
 }
 
