@@ -17,8 +17,13 @@ TlWindow *the_window(void);
 
 /* Runs the main loop until @condition holds, and fails the test if that takes far too long. */
 #define wait_until(condition)                                                                      \
-  for (gint64 since_ = g_get_monotonic_time(); !(condition);)                                      \
-  keep_waiting(since_, G_STRLOC ": " #condition)
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    gint64 since_ = g_get_monotonic_time();                                                        \
+    while (!(condition))                                                                           \
+      keep_waiting(since_, G_STRLOC ": " #condition);                                              \
+  }                                                                                                \
+  G_STMT_END
 
 void keep_waiting(gint64 since, const char *condition);
 /* Handles the events that have been sent so far, and waits for a frame that shows their effect. */
