@@ -99,6 +99,35 @@ test_zoom_limits(void)
 }
 
 static void
+count_glide(TlViewState *state, guint *n_steps)
+{
+  *n_steps +=
+      !tl_viewport_equal(tl_view_state_get_viewport(state), tl_view_state_get_destination(state));
+}
+
+static void
+test_reduced_motion(void)
+{
+  GtkSettings *settings = gtk_settings_get_default();
+  bool has_own_setting = !gtk_check_version(4, 22, 0);
+  guint n_steps = 0;
+
+  open_server();
+  if (has_own_setting)
+    g_object_set(settings, "gtk-enable-animations", TRUE, "gtk-interface-reduced-motion", 1, NULL);
+  g_signal_connect(the_state(), "viewport-changed", G_CALLBACK(count_glide), &n_steps);
+
+  TlViewport view = resting_view();
+  press("plus");
+  assert_zoomed(&view, true);
+  g_assert_cmpuint(n_steps, ==, 0);
+
+  g_signal_handlers_disconnect_by_data(the_state(), &n_steps);
+  if (has_own_setting)
+    gtk_settings_reset_property(settings, "gtk-interface-reduced-motion");
+}
+
+static void
 test_pan(void)
 {
   open_server();
@@ -274,6 +303,7 @@ main(int argc, char **argv)
   static const WindowTest tests[] = {
       {"/moving/zoom-about-pointer", test_zoom_about_pointer},
       {"/moving/zoom-limits", test_zoom_limits},
+      {"/moving/reduced-motion", test_reduced_motion},
       {"/moving/pan", test_pan},
       {"/moving/pan-by-dragging", test_pan_by_dragging},
       {"/moving/held-key-stops", test_held_key_stops},

@@ -43,6 +43,19 @@ take_steps(TlTimeline *self, TlMotion motion, double steps)
                                                        pan * PAN_STEP * steps));
 }
 
+static bool
+may_glide(GtkWidget *widget)
+{
+  /* From GTK 4.22 on, reduced motion is a setting of its own. */
+  static const char reduced_motion[] = "gtk-interface-reduced-motion";
+  GtkSettings *settings = gtk_widget_get_settings(widget);
+  int reduced = 0;
+
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(settings), reduced_motion))
+    g_object_get(settings, reduced_motion, &reduced, NULL);
+  return !reduced && adw_get_enable_animations(widget);
+}
+
 static gboolean
 on_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
@@ -55,9 +68,8 @@ on_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 
   /* A cubic ease-out, taken as a share of what is left so that the destination can change. */
   double left = (double)MAX(self->arrival - now, 0);
-  bool animated = adw_get_enable_animations(widget);
   tl_view_state_advance(self->state,
-                        animated ? 1 - pow(left / (left + (double)elapsed + 1), 3) : 1);
+                        may_glide(widget) ? 1 - pow(left / (left + (double)elapsed + 1), 3) : 1);
   self->last_frame = now;
 
   if (self->held || !tl_viewport_equal(tl_view_state_get_viewport(self->state),

@@ -7,6 +7,8 @@
 #define DIMMED 56
 #define ABOVE_ZOOM 140
 #define HOVERED 210
+/* Of 256: how much of the text's colour the root has. */
+#define ROOT_SHADE 36
 #define LABEL_PADDING 3
 #define MIN_LABELLED_WIDTH 26
 /* The least room between a name and its weight. */
@@ -84,7 +86,7 @@ colour_of(const TlFlameScene *scene, guint32 node)
   const TlPalette *palette = scene->style->palette;
   TlColour colour = tl_call_tree_has_function(tree, node)
                         ? palette->hues[tl_hue_of(tl_call_tree_name(tree, node))]
-                        : palette->border;
+                        : tl_colour_mix(palette->background, palette->text, ROOT_SHADE);
 
   if (is_dimmed(scene, node))
     colour = tl_colour_mix(palette->background, colour, DIMMED);
