@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/budget.h"
+#include "base/small-blocks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -111,7 +112,7 @@ gpointer
 tl_memory_alloc(gsize size)
 {
   if (size < LARGE_BLOCK)
-    return g_malloc0(size);
+    return tl_small_block_alloc(size);
 
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   gpointer block = map_in_memory(size);
@@ -132,7 +133,7 @@ void
 tl_memory_free(gpointer memory, gsize size)
 {
   if (size < LARGE_BLOCK || !memory) {
-    g_free(memory);
+    tl_small_block_free(memory, size);
     return;
   }
 
@@ -269,7 +270,7 @@ tl_buffer_grow(TlBuffer *buffer, gsize extra)
   gsize capacity = MAX(buffer->capacity * 2, buffer->size + extra + 1);
 
   if (capacity < LARGE_BLOCK) {
-    buffer->data = g_realloc(buffer->data, capacity);
+    buffer->data = tl_small_block_grow(buffer->data, buffer->capacity, capacity);
     buffer->capacity = capacity;
     return;
   }

@@ -5,6 +5,7 @@ model_sources += files(
   'map.c',
   'memory.c',
   'parallel.c',
+  'small-blocks.c',
   'sort.c',
   'units.c',
 )

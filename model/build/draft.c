@@ -17,7 +17,7 @@ tl_kind_n_columns(TlKind kind)
 TlDraft *
 tl_draft_new(const TlTrack *track, TlArena *arena)
 {
-  TlDraft *draft = g_new(TlDraft, 1);
+  TlDraft *draft = tl_memory_alloc(sizeof *draft);
 
   *draft = (TlDraft){.track = *track, .arena = arena};
   return draft;
@@ -29,7 +29,7 @@ tl_draft_free(TlDraft *draft)
   for (gsize depth = 0; depth < tl_buffer_count(&draft->lanes, TlLane); depth++)
     tl_table_clear(&tl_draft_lane(draft, depth)->table);
   tl_buffer_clear(&draft->lanes);
-  g_free(draft);
+  tl_memory_free(draft, sizeof *draft);
 }
 
 void

@@ -3,7 +3,7 @@
 void
 tl_layers_clear(TlLayers *layers)
 {
-  g_free(layers->nodes);
+  tl_memory_free(layers->nodes, 2 * layers->n_leaves * sizeof(TlLayerEnds));
   *layers = (TlLayers){0};
 }
 
@@ -36,7 +36,7 @@ static void
 grow(TlLayers *layers)
 {
   gsize n_leaves = MAX(layers->n_leaves * 2, 1);
-  TlLayerEnds *nodes = g_new(TlLayerEnds, 2 * n_leaves);
+  TlLayerEnds *nodes = tl_memory_alloc(2 * n_leaves * sizeof *nodes);
 
   for (gsize leaf = 0; leaf < n_leaves; leaf++)
     nodes[n_leaves + leaf] = leaf < layers->n_leaves
@@ -44,7 +44,7 @@ grow(TlLayers *layers)
                                  : (TlLayerEnds){TL_LAYER_EMPTY, TL_LAYER_EMPTY};
   for (gsize node = n_leaves - 1; node > 0; node--)
     join_children(nodes, node);
-  g_free(layers->nodes);
+  tl_layers_clear(layers);
   *layers = (TlLayers){nodes, n_leaves};
 }
 

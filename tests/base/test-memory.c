@@ -42,6 +42,32 @@ test_blocks_past_the_budget_go_to_nameless_files(void)
 }
 
 static void
+test_many_small_blocks_go_to_disk_too(void)
+{
+  const char *folder = test_path("spill");
+  g_autoptr(GRand) rand = g_rand_new_with_seed(5);
+  TlBuffer buffers[2000] = {{0}};
+
+  g_assert_no_errno(g_mkdir(folder, 0700));
+  g_setenv("TMPDIR", folder, TRUE);
+  g_setenv("TRACELANE_MEMORY", "2", TRUE);
+  for (int step = 0; step < 1000000; step++) {
+    gsize index = g_rand_int_range(rand, 0, G_N_ELEMENTS(buffers));
+    *tl_buffer_push(&buffers[index], gsize) = index;
+  }
+  g_assert_true(is_backed_by_deleted_file(folder));
+
+  for (gsize index = 0; index < G_N_ELEMENTS(buffers); index++) {
+    for (gsize i = 0; i < tl_buffer_count(&buffers[index], gsize); i++)
+      g_assert_cmpuint(tl_buffer_items(&buffers[index], gsize)[i], ==, index);
+    tl_buffer_clear(&buffers[index]);
+  }
+  g_assert_false(is_backed_by_deleted_file(folder));
+  g_unsetenv("TMPDIR");
+  g_unsetenv("TRACELANE_MEMORY");
+}
+
+static void
 test_a_disk_that_fails_is_reported(void)
 {
   g_autoptr(GError) error = NULL;
@@ -95,6 +121,8 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/memory/blocks-past-the-budget-go-to-nameless-files",
                   test_blocks_past_the_budget_go_to_nameless_files);
+  g_test_add_func("/memory/many-small-blocks-go-to-disk-too",
+                  test_many_small_blocks_go_to_disk_too);
   g_test_add_func("/memory/a-disk-that-fails-is-reported", test_a_disk_that_fails_is_reported);
   g_test_add_func("/memory/arena-blocks-are-zeroed-and-apart",
                   test_arena_blocks_are_zeroed_and_apart);
