@@ -1,12 +1,14 @@
 /* The application, with a log of its frames and of how long each turn of its main loop takes. With
  * no arguments, it is an empty libadwaita window instead.
  *
- * A line has a kind, the monotonic time, and for a turn its length, both in seconds. */
+ * A line has a kind, the monotonic time, and for a turn its length and its CPU time, all in
+ * seconds. */
 #include "application.h"
 #include "window.h"
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SHORTEST_LOGGED_TURN 0.001
@@ -30,14 +32,25 @@ own_time(void)
   return time - (waited ? g_ascii_strtod(waited, NULL) / 1e9 : 0);
 }
 
-static void
-log_line(const char *kind, double length)
+static double
+cpu_time(void)
 {
-  char time_text[G_ASCII_DTOSTR_BUF_SIZE];
-  char length_text[G_ASCII_DTOSTR_BUF_SIZE];
+  struct timespec time;
 
-  printf("%s %s %s\n", kind, g_ascii_dtostr(time_text, sizeof time_text, now()),
-         g_ascii_dtostr(length_text, sizeof length_text, length));
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void
+log_line(const char *kind, double length, double cpu)
+{
+  const double numbers[] = {now(), length, cpu};
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  fputs(kind, stdout);
+  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
+    printf(" %s", g_ascii_dtostr(text, sizeof text, numbers[i]));
+  putchar('\n');
   fflush(stdout);
 }
 
@@ -45,13 +58,15 @@ static int
 poll_and_log(GPollFD *descriptors, guint count, int timeout)
 {
   static double woken;
+  static double cpu_when_woken;
   double length = own_time() - woken;
 
   if (woken > 0 && length > SHORTEST_LOGGED_TURN)
-    log_line("turn", length);
+    log_line("turn", length, cpu_time() - cpu_when_woken);
 
   int n_ready = g_poll(descriptors, count, timeout);
   woken = own_time();
+  cpu_when_woken = cpu_time();
   return n_ready;
 }
 
@@ -60,7 +75,7 @@ on_painted(GtkWidget *window)
 {
   TlTab *tab = TL_IS_WINDOW(window) ? tl_window_get_tab(TL_WINDOW(window)) : NULL;
 
-  log_line(!TL_IS_WINDOW(window) || (tab && tl_tab_get_view(tab)) ? "frame" : "blank", 0);
+  log_line(!TL_IS_WINDOW(window) || (tab && tl_tab_get_view(tab)) ? "frame" : "blank", 0, 0);
 }
 
 static void

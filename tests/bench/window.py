@@ -23,7 +23,7 @@ PATIENCE_SECONDS = 600
 # Each step is commands of xdotool. The window comes to rest after each command.
 STEPS = {
     "zooming": ["mousemove 700 300 keydown w sleep 1 keyup w", "key 0"],
-    "searching": ["key ctrl+f e Return"],
+    "searching": ["key ctrl+f", "key e Return"],
     "zooming to a match": ["key Return Escape", "key f"],
     "arrow keys": ["key 0", "key Right Right Down Down Up Left Up Up", "key Escape Escape"],
     "folding": ["key Down space", "key space", "key Down space", "key space"],
@@ -38,20 +38,28 @@ STEPS = {
 
 
 @dataclass(frozen=True)
+class Entry:
+    when: float
+    length: float
+    cpu: float
+
+
+@dataclass(frozen=True)
 class Window:
     process: subprocess.Popen[bytes]
     log: Path
     started: float
 
-    def logged(self, kind: str, since: float) -> list[tuple[float, float]]:
-        """The times and lengths in bench-window's log, whose last line may be unfinished."""
+    def logged(self, kind: str, since: float = 0) -> list[Entry]:
+        """Reads bench-window's log, whose last line may be unfinished."""
         lines = [line.split() for line in self.log.read_text().split("\n")[:-1]]
-        return [(float(t), float(n)) for word, t, n in lines if word == kind and float(t) > since]
+        entries = [Entry(*map(float, numbers)) for word, *numbers in lines if word == kind]
+        return [entry for entry in entries if entry.when > since]
 
     def first_frame(self) -> float:
-        while not (frames := self.logged("frame", 0)):
+        while not (frames := self.logged("frame")):
             self.pause(0.05)
-        return frames[0][0]
+        return frames[0].when
 
     def pause(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -76,7 +84,11 @@ class Window:
         return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
 
     def report_stall(self, what: str, since: float, detail: str) -> None:
-        stall = max((length for _, length in self.logged("turn", since)), default=0)
+        """A turn also lasts while it waits for the X server, which a busy machine slows."""
+        turns = self.logged("turn", since)
+        stall = max((turn.length for turn in turns), default=0)
+        cpu = max((turn.cpu for turn in turns), default=0)
+        detail = f"at most {cpu * 1000:.0f} ms of CPU a turn; {detail}"
         report(what, stall * 1000, "ms blocked", STALL_TARGET_MS, detail)
 
 
@@ -106,7 +118,7 @@ def work(window: Window) -> None:
     shown = window.first_frame()
     window.come_to_rest()
     # Before its first frame, the window is GTK's to set up.
-    appeared = min([shown, *(when for when, _ in window.logged("blank", 0))])
+    appeared = min([shown, *(entry.when for entry in window.logged("blank"))])
     detail = f"drawn after {shown - window.started:.2f} s, in {window.megabytes('VmRSS'):,.0f} MB"
     window.report_stall("loading", appeared + 0.01, detail)
 
@@ -116,7 +128,7 @@ def work(window: Window) -> None:
         for command in commands:
             run(["xdotool", *command.split()])
             window.come_to_rest()
-        window.report_stall(step, since, f"{window.cpu_seconds() - cpu:.2f} s of CPU in all")
+        window.report_stall(step, since, f"{window.cpu_seconds() - cpu:.2f} s in all")
         if step == "zooming":
             window.pause(IDLE_SECONDS)
             report("idle", round(window.share_of_cpu(IDLE_SECONDS) * 100, 2), "% of a CPU", 0)
