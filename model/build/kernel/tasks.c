@@ -210,6 +210,17 @@ process_of_child(TlMachine *machine, const TlKernelEvent *event, const TlTask *p
   return pid == tid ? new_process(machine, &machine->ids, pid) : tl_tasks_process(machine, pid);
 }
 
+/* The thread @tid if no record has named it yet, but the rest of the trace has: in a list of
+ * processes, a sample or an event of its own. */
+static TlUtid
+find_announced(TlMachine *machine, gint64 tid)
+{
+  const TlIdSpace *ids = &machine->ids;
+  bool is_known = tl_map_get(&ids->tids, tid) || tl_map_get(&ids->pids, tid);
+
+  return ids->is_shared && !is_known ? tl_builder_find_thread(machine->builder, tid) : 0;
+}
+
 TlTask *
 tl_tasks_fork(TlMachine *machine, const TlKernelEvent *event, TlTask *running)
 {
@@ -221,10 +232,17 @@ tl_tasks_fork(TlMachine *machine, const TlKernelEvent *event, TlTask *running)
   tl_tasks_adopt(machine, parent, tl_event_integer(event, TL_FIELD_FORMER_PID));
   if (tid <= 0)
     return NULL;
+
+  TlUtid announced = find_announced(machine, tid);
   retire_process(machine, tid);
 
-  TlUpid upid = process_of_child(machine, event, parent);
-  TlTask *child = new_task(machine, tid, machine->ids.is_shared);
+  TlTask *child = announced ? add_task(machine, announced, tid)
+                            : new_task(machine, tid, machine->ids.is_shared);
+  TlUpid upid = process_of(machine, child);
+  if (!upid)
+    upid = process_of_child(machine, event, parent);
+  else if (tl_builder_get_process(machine->builder, upid)->pid == tid)
+    *tl_map_slot(&machine->ids.pids, tid) = upid;
 
   *tl_map_slot(&machine->ids.tids, tid) = child->number;
   if (upid)
@@ -249,7 +267,9 @@ void
 tl_tasks_free(TlMachine *machine, const TlKernelEvent *event)
 {
   gint64 tid = tl_event_integer(event, TL_FIELD_TID);
-  TlTask *task = tl_tasks_get(machine, tl_map_get(&machine->ids.tids, tid));
+  TlTask *task = find_announced(machine, tid)
+                     ? tl_tasks_find(machine, tid)
+                     : tl_tasks_get(machine, tl_map_get(&machine->ids.tids, tid));
 
   if (!task || tl_task_is_idle(task))
     return;

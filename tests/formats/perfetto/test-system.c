@@ -79,6 +79,23 @@ test_process_tree(void)
 }
 
 static void
+test_tasks_born_in_the_trace(void)
+{
+  g_autoptr(TlTrace) trace = test_load_packets(
+      "{2{1{1:20 3:'app'} 2{1:21 2:'worker' 3:20} 1{1:30 3:'old'}}} {8:5 66{2:20 3:21}}"
+      "{1{2{1:1 2:7 235{1:20 2:'fork' 3:0}} 2{1:2 2:20 235{1:21 2:'fork' 3:65536}}"
+      " 2{1:3 2:7 240{2:30}} 2{1:4 2:7 235{1:30 2:'new' 3:0}}"
+      " 2{1:6 2:7 240{2:21}} 2{1:7 2:7 235{1:21 2:'later' 3:0}}}}");
+
+  test_assert_rows(trace,
+                   "select tid, t.name, p.name, (select count(*) from sample s where s.utid = "
+                   "t.utid), (select count(*) from thread_state s where s.utid = t.utid) "
+                   "from thread t join process p using (upid) order by 1, utid",
+                   "20|fork|app|0|1\n21|worker|app|1|1\n21|later|later|0|1\n30|NULL|old|0|0\n"
+                   "30|new|new|0|1");
+}
+
+static void
 test_samples(void)
 {
   g_autoptr(TlTrace) trace = test_load_packets(
@@ -128,6 +145,7 @@ main(int argc, char **argv)
   g_test_add_func("/perfetto/system/names-of-events", test_names_of_events);
   g_test_add_func("/perfetto/system/kernel-clocks", test_kernel_clocks);
   g_test_add_func("/perfetto/system/process-tree", test_process_tree);
+  g_test_add_func("/perfetto/system/tasks-born-in-the-trace", test_tasks_born_in_the_trace);
   g_test_add_func("/perfetto/system/samples", test_samples);
   g_test_add_func("/perfetto/system/any-number-of-threads", test_any_number_of_threads);
   return g_test_run();
