@@ -19,6 +19,9 @@
 #define LIST_FIELDS                                                                                \
   (EXTRA_FIELDS | FLOW_FIELDS | BIT(EXTRA_INTEGER_TRACKS) | BIT(EXTRA_REAL_TRACKS))
 
+/* Each id of a byte or two repeats a whole category, so a small file could fill memory. */
+#define MAX_CATEGORIES_SIZE 1024
+
 enum {
   TYPE_BEGIN = 1,
   TYPE_END = 2,
@@ -41,7 +44,9 @@ append_category(TlBuffer *joined, TlWire category)
 {
   if (joined->size && tl_wire_size(category))
     tl_buffer_append(joined, ",", 1);
-  tl_buffer_append(joined, tl_wire_text(category), tl_wire_size(category));
+  tl_buffer_append(joined, tl_wire_text(category),
+                   MIN(tl_wire_size(category), MAX_CATEGORIES_SIZE));
+  joined->size = MIN(joined->size, MAX_CATEGORIES_SIZE);
 }
 
 static TlStringId

@@ -24,6 +24,28 @@ test_interning(void)
 }
 
 static void
+test_ids_interned_again(void)
+{
+  g_autoptr(TlTrace) trace = test_load_packets(
+      START
+      "{10:1 8:1 12{2{1:1 2:'a'} 2{1:-1 2:'far'}} 11{9:3 10:1}} {10:1 8:2 11{9:3 10:-1}}"
+      "{10:1 8:3 12{2{1:1 2:'b'} 2{1:-1 2:'further'}} 11{9:3 10:1}} {10:1 8:4 11{9:3 10:-1}}");
+
+  test_assert_rows(trace, "select name from slice order by ts", "a\nfar\nb\nfurther");
+}
+
+static void
+test_long_categories(void)
+{
+  g_autofree char *category = g_strnfill(600, 'c');
+  g_autofree char *text =
+      g_strdup_printf(START "{10:1 8:1 12{1{1:1 2:'%s'}} 11{9:3 3[1 1 1 1]}}", category);
+  g_autoptr(TlTrace) trace = test_load_packets(text);
+
+  test_assert_rows(trace, "select length(category) from slice", "1024");
+}
+
+static void
 test_lost_packets(void)
 {
   g_autoptr(TlTrace) trace =
@@ -202,6 +224,8 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/perfetto/track-events/interning", test_interning);
+  g_test_add_func("/perfetto/track-events/ids-interned-again", test_ids_interned_again);
+  g_test_add_func("/perfetto/track-events/long-categories", test_long_categories);
   g_test_add_func("/perfetto/track-events/lost-packets", test_lost_packets);
   g_test_add_func("/perfetto/track-events/clocks", test_clocks);
   g_test_add_func("/perfetto/track-events/primary-clock", test_primary_clock);
