@@ -188,21 +188,29 @@ let_last_press_expire(void)
 
 /* Keeps a press at the place of the last one from making a double click. */
 static void
-press_button(const char *verb, Button button, Point point)
+press_button(Button button, Point point)
 {
   static Point last_point;
 
   if (button == BUTTON_LEFT && hypot(point.x - last_point.x, point.y - last_point.y) < 10)
     let_last_press_expire();
-  run_command("xdotool mousemove %d %d %s %d", point.x, point.y, verb, button);
+  run_command("xdotool mousemove %d %d mousedown %d", point.x, point.y, button);
   last_point = point;
   last_press_time = g_get_monotonic_time();
 }
 
 void
+release_button(Button button)
+{
+  run_command("xdotool mouseup %d", button);
+}
+
+/* In two steps: GTK drops a click whose button is already up when it draws the press. */
+void
 click_with(Button button, Point point)
 {
-  press_button("click --delay 1", button, point);
+  press_button(button, point);
+  release_button(button);
 }
 
 void
@@ -219,30 +227,25 @@ double_click(Point point)
   set_double_click_time(PATIENCE / G_TIME_SPAN_MILLISECOND);
   click(point);
   set_double_click_time(DOUBLE_CLICK_MS);
-  run_command("xdotool click --delay 1 %d", BUTTON_LEFT);
+  run_command("xdotool mousedown %d", BUTTON_LEFT);
   last_press_time = g_get_monotonic_time();
+  release_button(BUTTON_LEFT);
 }
 
 void
 begin_drag(Button button, Point from, Point to)
 {
-  press_button("mousedown", button, from);
+  press_button(button, from);
   for (int step = 1; step <= DRAG_STEPS; step++)
     move_to((Point){from.x + (to.x - from.x) * step / DRAG_STEPS,
                     from.y + (to.y - from.y) * step / DRAG_STEPS});
 }
 
 void
-end_drag(Button button)
-{
-  run_command("xdotool mouseup %d", button);
-}
-
-void
 drag(Point from, Point to)
 {
   begin_drag(BUTTON_LEFT, from, to);
-  end_drag(BUTTON_LEFT);
+  release_button(BUTTON_LEFT);
 }
 
 static void

@@ -67,5 +67,5 @@ void click_with(Button button, Point point);
 void double_click(Point point);
 /* Leaves the button down. */
 void begin_drag(Button button, Point from, Point to);
-void end_drag(Button button);
+void release_button(Button button);
 void drag(Point from, Point to);

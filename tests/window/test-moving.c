@@ -161,7 +161,7 @@ test_pan_by_dragging(void)
   Point from = point_at_time(NULL, MICROSECONDS(450));
   Point to = point_at_time(NULL, MICROSECONDS(530));
   begin_drag(BUTTON_MIDDLE, from, to);
-  end_drag(BUTTON_MIDDLE);
+  release_button(BUTTON_MIDDLE);
   g_assert_cmpint(ABS(point_at_time(NULL, MICROSECONDS(450)).x - to.x), <=, 1);
 
   hold("shift");

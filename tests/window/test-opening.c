@@ -37,7 +37,7 @@ drop(const char *first, const char *second, const char *third)
   /* GTK starts a drag only when the button has been down for a while. */
   wait_until(nudge_until_hinted(&target));
   nudge_until_hinted(&target);
-  end_drag(BUTTON_LEFT);
+  release_button(BUTTON_LEFT);
   wait_for_success(source);
   wait_until(!find_text("Drop to Open"));
 }
@@ -108,6 +108,9 @@ test_example(void)
 static void
 test_recent(void)
 {
+  /* A list ignores a click that lasts longer than this, as one can on a busy machine. */
+  g_object_set(gtk_settings_get_default(), "gtk-double-click-time", G_MAXINT, NULL);
+
   open_trace(write_server("kept.json"));
   open_trace(write_server("removed.json"));
   g_assert_no_errno(g_unlink(test_path("removed.json")));

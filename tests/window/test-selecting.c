@@ -158,7 +158,7 @@ test_range_on_ruler(void)
 
   begin_drag(BUTTON_LEFT, on_ruler(500), on_ruler(700));
   press("Escape");
-  end_drag(BUTTON_LEFT);
+  release_button(BUTTON_LEFT);
   assert_range(100, 300);
 
   click(on_ruler(800));

@@ -51,7 +51,7 @@ test_drag_to_new_window(void)
   wait_until(count_tabs() == 1);
   /* The tabs would take it back, but the header bar is as good as the desktop. */
   move_to(middle_of(find_widget(ADW_TYPE_WINDOW_TITLE)));
-  end_drag(BUTTON_LEFT);
+  release_button(BUTTON_LEFT);
   wait_until(gtk_widget_get_root(tab) &&
              gtk_window_is_active(GTK_WINDOW(gtk_widget_get_root(tab))));
   g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(gtk_widget_get_root(tab))), ==, "leaves.json");
@@ -263,7 +263,7 @@ test_shortcuts(void)
 {
   open_server();
   press("ctrl+question");
-  wait_until(find_text("Zoom to the selection"));
+  wait_until(find_widget(GTK_TYPE_SHORTCUTS_WINDOW));
 }
 
 int

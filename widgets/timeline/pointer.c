@@ -113,23 +113,30 @@ on_pressed(TlTimeline *self, int n_presses, double x, double y, GtkGestureSingle
   guint button = gtk_gesture_single_get_current_button(gesture);
 
   gtk_widget_grab_focus(GTK_WIDGET(self));
-  if (button == BUTTON_BACK || button == BUTTON_FORWARD) {
+  if (button == BUTTON_BACK || button == BUTTON_FORWARD)
     tl_view_state_travel(self->state, button == BUTTON_FORWARD);
-  } else if (button == GDK_BUTTON_SECONDARY) {
-    TlScene scene = tl_timeline_get_scene(self);
+}
 
-    gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-    tl_view_state_select_item(self->state, tl_scene_item_at(&scene, x, y));
-    tl_timeline_focus_band(self, tl_scene_band_at(&scene, y));
-    tl_timeline_show_menu(self, x, y);
-  }
+/* Not at the press: GTK 4.8 warns when a menu gets the release of a press that it never saw. */
+static void
+click_secondary(TlTimeline *self, double x, double y)
+{
+  TlScene scene = tl_timeline_get_scene(self);
+
+  tl_view_state_select_item(self->state, tl_scene_item_at(&scene, x, y));
+  tl_timeline_focus_band(self, tl_scene_band_at(&scene, y));
+  tl_timeline_show_menu(self, x, y);
 }
 
 static void
 on_released(TlTimeline *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  if (gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_PRIMARY)
+  guint button = gtk_gesture_single_get_current_button(gesture);
+
+  if (button == GDK_BUTTON_PRIMARY)
     click_primary(self, n_presses, x, y);
+  else if (button == GDK_BUTTON_SECONDARY)
+    click_secondary(self, x, y);
 }
 
 static bool
