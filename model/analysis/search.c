@@ -379,11 +379,13 @@ tl_search_position(const TlSearch *search, TlItem item)
     return 0;
 
   gint64 ts = tl_item_start(item);
-  guint64 before = 0;
-  guint64 through = 0;
+  guint64 position = 0;
+  bool matches = false;
   for (const Matches *lane = search->lanes; lane < search->lanes + search->n_lanes; lane++) {
-    before += count_before(lane, item, ts, false);
-    through += count_before(lane, item, ts, true);
+    guint32 through = count_before(lane, item, ts, true);
+
+    position += through;
+    matches |= lane->source == item.lane && through > count_before(lane, item, ts, false);
   }
-  return through > before ? through : 0;
+  return matches ? position : 0;
 }
