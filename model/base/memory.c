@@ -114,7 +114,7 @@ tl_memory_alloc(gsize size)
   if (size < LARGE_BLOCK)
     return tl_small_block_alloc(size);
 
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   gpointer block = map_in_memory(size);
   if (block)
     return block;
@@ -148,7 +148,7 @@ TlMemoryWatch *
 tl_memory_watch_new(GCancellable *cancellable)
 {
   TlMemoryWatch *watch = g_new(TlMemoryWatch, 1);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
   *watch = (TlMemoryWatch){g_object_ref(cancellable)};
   watches = g_slist_prepend(watches, watch);
@@ -169,7 +169,7 @@ tl_memory_watch_free(TlMemoryWatch *watch)
 bool
 tl_memory_watch_check(TlMemoryWatch *watch, GError **error)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
   if (watch->failure)
     g_set_error(error, G_IO_ERROR, watch->failure->code, _("too large for memory, and %s"),
@@ -224,7 +224,7 @@ add_slab(TlArena *arena, gsize size)
 gpointer
 tl_arena_alloc(TlArena *arena, gsize size)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->lock);
 
   size = MAX((size + 7) & ~(gsize)7, 8);
   if (size > arena->left) {
@@ -252,7 +252,7 @@ exchange_spare(gsize capacity, gpointer replacement)
   if (capacity < LARGE_BLOCK || capacity > (gsize)1 << LARGEST_SPARE_BITS)
     return replacement;
 
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   gpointer *spares = spare_buffers[g_bit_storage(capacity - 1)];
   for (guint i = 0; i < SPARES_OF_A_SIZE; i++) {
     gpointer spare = spares[i];

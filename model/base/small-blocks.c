@@ -47,7 +47,7 @@ bits_of(gsize size)
 static gpointer
 take_from_pool(gsize size)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.lock);
   guint bits = bits_of(size);
   gpointer *reused = pool.free_blocks[bits];
 
@@ -92,7 +92,7 @@ return_to_pool(gpointer block, gsize size)
   if (pool.n_slabs == 0)
     return false;
 
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.lock);
   if (!is_in_pool(block))
     return false;
   *(gpointer *)block = pool.free_blocks[bits_of(size)];

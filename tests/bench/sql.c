@@ -27,6 +27,7 @@ time_query(TlDatabase *database, const char *sql)
   g_autoptr(TlResult) result = tl_database_run(database, sql, 1, NULL, &error);
 
   g_assert_no_error(error);
+  g_assert_nonnull(result);
   return (double)(g_get_monotonic_time() - start) / 1000;
 }
 

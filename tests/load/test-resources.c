@@ -157,6 +157,7 @@ test_no_room_anywhere(gconstpointer input)
   g_unsetenv("TRACELANE_MEMORY");
 
   g_autoptr(TlTrace) with_room_again = test_load_path(path);
+  g_assert_true(with_room_again->timed);
 }
 
 int
