@@ -19,7 +19,7 @@ def german(folder: Path) -> dict[str, str]:
 def machines_read_the_same_in_german(folder: Path) -> None:
     in_german = german(folder)
     picture = folder / "picture.svg"
-    commands = [
+    commands: list[tuple[str, ...]] = [
         ("info",),
         ("top", "--from", "0.5ms", "--to", "8.25ms"),
         ("query", "SELECT value, value / 3, printf('%.2f', value), value || '' FROM counter"),
@@ -32,7 +32,7 @@ def machines_read_the_same_in_german(folder: Path) -> None:
     for trace in write(folder / "cut.json", SMALL_TRACE[:-4]), BUILD / "resources/example.json.gz":
         for name, *arguments in commands:
             for output_format in "csv", "json":
-                command = (CLI, name, trace, *arguments, "--format", output_format)
+                command = [str(CLI), name, str(trace), *arguments, "--format", output_format]
                 expect(run(*command, **in_german), run(*command))
         for view in "timeline", "flamegraph":
             run(CLI, "render", trace, "--view", view, "--to", "2.5ms", "-o", picture)
