@@ -87,18 +87,34 @@ find_tooltip(const char *pattern)
   return find_matching(NULL, has_tooltip, pattern);
 }
 
+/* A menu gets its separators after it has appeared, and then grows. */
+static bool
+is_in_growing_popover(GtkWidget *widget)
+{
+  GtkNative *native = gtk_widget_get_native(widget);
+  if (!GTK_IS_POPOVER(native))
+    return false;
+
+  GtkWidget *content = gtk_popover_get_child(GTK_POPOVER(native));
+  int natural;
+  gtk_widget_measure(content, GTK_ORIENTATION_VERTICAL, gtk_widget_get_allocated_width(content),
+                     NULL, &natural, NULL, NULL);
+  return gtk_widget_get_allocated_height(content) < natural;
+}
+
 /* What has just appeared may not be in its place yet, so this checks that the pointer is on it. */
 static bool
 point_at_match(GtkWidget *ancestor, Matches matches, const char *pattern, Point *point)
 {
   GtkWidget *widget = find_matching(ancestor, matches, pattern);
-  if (!widget || gtk_widget_get_height(widget) == 0)
+  if (!widget || gtk_widget_get_height(widget) == 0 || is_in_growing_popover(widget))
     return false;
 
   *point = middle_of(widget);
   move_to(*point);
   widget = find_matching(ancestor, matches, pattern);
-  return widget && gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT;
+  return widget && gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT &&
+         middle_of(widget).y == point->y;
 }
 
 static void
