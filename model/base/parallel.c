@@ -54,70 +54,102 @@ tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpointer d
   run_on_threads(MIN(threads, count), run_loop, &loop);
 }
 
+/* With more workers than threads, a thread can go on while an earlier piece is still at work. */
+#define WORKERS_PER_THREAD 2
+
 typedef struct {
   const TlPipeline *stages;
   gpointer data;
-  GMutex take_lock;
+  /* What commits touch is often as large as a core's cache, so it stays on one thread. */
+  GThread *committer;
+  guint n_workers;
+
+  GMutex lock;
+  GCond changed;
+  /* Piece N is with worker N modulo their number. */
+  gpointer workers[TL_PARALLEL_MAX_THREADS];
+  bool worked[TL_PARALLEL_MAX_THREADS];
   guint64 n_taken;
-  bool exhausted;
-  GMutex commit_lock;
-  GCond committed;
   guint64 n_committed;
-  atomic_bool stopped;
+  bool taking;
+  bool exhausted;
+  bool stopped;
 } Run;
 
-static bool
-take_piece(Run *run, gpointer worker, guint64 *turn)
-{
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->take_lock);
+/* These two hold the lock except while a stage runs. */
 
-  run->exhausted = run->exhausted || run->stopped || !run->stages->take(worker, run->data);
-  if (!run->exhausted)
-    *turn = run->n_taken++;
-  return !run->exhausted;
+static void
+take_and_work(Run *run)
+{
+  guint slot = run->n_taken % run->n_workers;
+
+  run->taking = true;
+  g_mutex_unlock(&run->lock);
+  if (!run->workers[slot])
+    run->workers[slot] = run->stages->new_worker(run->data);
+  bool taken = run->stages->take(run->workers[slot], run->data);
+  g_mutex_lock(&run->lock);
+  run->taking = false;
+  run->exhausted |= !taken;
+  if (!taken)
+    return;
+
+  run->n_taken++;
+  g_cond_broadcast(&run->changed);
+  g_mutex_unlock(&run->lock);
+  run->stages->work(run->workers[slot]);
+  g_mutex_lock(&run->lock);
+  run->worked[slot] = true;
 }
 
 static void
-commit_piece(Run *run, gpointer worker, guint64 turn)
+commit(Run *run)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->commit_lock);
+  guint slot = run->n_committed % run->n_workers;
 
-  while (run->n_committed != turn)
-    g_cond_wait(&run->committed, &run->commit_lock);
-  if (!run->stopped && !run->stages->commit(worker, run->data))
-    run->stopped = true;
+  g_mutex_unlock(&run->lock);
+  bool wants_more = run->stages->commit(run->workers[slot], run->data);
+  g_mutex_lock(&run->lock);
+  run->stopped = !wants_more;
+  run->worked[slot] = false;
   run->n_committed++;
-  g_cond_broadcast(&run->committed);
 }
 
 static gpointer
-run_worker(gpointer data)
+run_stages(gpointer data)
 {
   Run *run = data;
-  guint64 turn = 0;
+  bool commits = g_thread_self() == run->committer;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
 
-  g_mutex_lock(&run->take_lock);
-  gpointer worker = run->stages->new_worker(run->data);
-  g_mutex_unlock(&run->take_lock);
-
-  while (take_piece(run, worker, &turn)) {
-    run->stages->work(worker);
-    commit_piece(run, worker, turn);
+  while (!run->stopped && (!run->exhausted || (commits && run->n_committed < run->n_taken))) {
+    if (commits && run->worked[run->n_committed % run->n_workers]) {
+      commit(run);
+    } else if (!run->exhausted && !run->taking &&
+               run->n_taken - run->n_committed < run->n_workers) {
+      take_and_work(run);
+    } else {
+      g_cond_wait(&run->changed, &run->lock);
+      continue;
+    }
+    g_cond_broadcast(&run->changed);
   }
-  run->stages->free_worker(worker);
   return NULL;
 }
 
 void
 tl_pipeline_run(const TlPipeline *pipeline, gpointer data)
 {
-  Run run = {.stages = pipeline, .data = data};
+  guint n_threads = tl_parallel_threads();
+  guint n_workers =
+      n_threads == 1 ? 1 : MIN(n_threads * WORKERS_PER_THREAD, TL_PARALLEL_MAX_THREADS);
+  Run run = {pipeline, data, g_thread_self(), n_workers};
 
-  g_mutex_init(&run.take_lock);
-  g_mutex_init(&run.commit_lock);
-  g_cond_init(&run.committed);
-  run_on_threads(tl_parallel_threads(), run_worker, &run);
-  g_cond_clear(&run.committed);
-  g_mutex_clear(&run.commit_lock);
-  g_mutex_clear(&run.take_lock);
+  g_mutex_init(&run.lock);
+  g_cond_init(&run.changed);
+  run_on_threads(n_threads, run_stages, &run);
+  for (guint slot = 0; slot < n_workers; slot++)
+    g_clear_pointer(&run.workers[slot], pipeline->free_worker);
+  g_cond_clear(&run.changed);
+  g_mutex_clear(&run.lock);
 }

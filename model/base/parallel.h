@@ -12,7 +12,8 @@ guint tl_parallel_threads(void);
 /* Calls @job once for each index below @count, and returns when all are done. */
 void tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpointer data);
 
-/* Each thread has one worker, which goes round three stages with one piece of the input. */
+/* A worker goes round three stages with one piece of the input, on any thread. There are at most
+ * TL_PARALLEL_MAX_THREADS of them. */
 typedef struct {
   gpointer (*new_worker)(gpointer data);
   GDestroyNotify free_worker;
@@ -20,7 +21,7 @@ typedef struct {
   bool (*take)(gpointer worker, gpointer data);
   /* Runs beside every other stage, so it touches only the worker. */
   void (*work)(gpointer worker);
-  /* One thread at a time, in the order of taking; it can run beside @take. After it returns
+  /* On the calling thread, in the order of taking; it can run beside @take. After it returns
    * false, no other piece is committed. */
   bool (*commit)(gpointer worker, gpointer data);
 } TlPipeline;

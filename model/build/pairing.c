@@ -96,6 +96,8 @@ list_extents(const TlTable *staged, TlBuffer *extents, bool *edges_in_order)
     TlPhase phase = tl_table_get(staged, TL_STAGED_PHASE, row);
     gint64 ts = tl_table_get(staged, TL_STAGED_TS, row);
 
+    if (row % TL_BLOCK_ROWS == 0)
+      tl_table_prefetch(staged, row + 2 * TL_BLOCK_ROWS);
     if (phase != TL_PHASE_END) {
       gint64 dur = phase == TL_PHASE_WHOLE ? tl_table_get(staged, TL_STAGED_DUR, row) : TL_OPEN;
       TlExtent *extent = tl_buffer_push(extents, TlExtent);

@@ -50,6 +50,7 @@ mark_column(Census *census, const TlTable *table, guint column, GCancellable *ca
     TlCells cells = tl_table_cells(table, column, row);
     guint32 end = row + MIN(TL_BLOCK_ROWS, table->n_rows - row);
 
+    tl_table_prefetch(table, row + 2 * TL_BLOCK_ROWS);
     for (; row < end && (cells.bits || cells.least); row++) {
       TlArgsId id = tl_cells_get(cells, row);
       if (id)

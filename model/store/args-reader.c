@@ -158,5 +158,10 @@ tl_args_shape(const TlArgs *args, TlArgsId id)
     return NULL;
 
   Set set = find_set(args, id);
+
+  /* Whoever asks is about to read the set, and then those that were written after it. */
+  __builtin_prefetch(set.values + 64);
+  if (ID_ROW(id) % TL_BLOCK_ROWS == 0)
+    tl_table_prefetch(&args_writer(args, ID_WRITER(id))->sets, ID_ROW(id) + TL_BLOCK_ROWS);
   return set.shape == SHAPE_MERGED ? NULL : set.chunk + set.shape;
 }

@@ -66,11 +66,14 @@ tl_table_cells(const TlTable *table, guint column, guint32 row)
   return (TlCells){block + packed.offset, packed.least, mask, packed.bits};
 }
 
-/* Starts to fetch the first @size bytes of a row's block, if there is such a row. */
+/* Starts to fetch a row's block, if there is such a row. The blocks of tables that were filled
+ * together lie far apart, where the processor cannot guess the next. */
 static inline void
-tl_table_prefetch(const TlTable *table, guint32 row, gsize size)
+tl_table_prefetch(const TlTable *table, guint32 row)
 {
-  for (gsize at = 0; at < size && row < table->n_rows; at += 64)
+  const gsize usual_bytes_a_column = 96;
+
+  for (gsize at = 0; at < table->n_columns * usual_bytes_a_column && row < table->n_rows; at += 64)
     __builtin_prefetch(tl_buffer_items(&table->blocks, const guint8 *)[row / TL_BLOCK_ROWS] + at);
 }
 

@@ -2,8 +2,6 @@
 
 #define LEAF_ROWS 16
 #define FAN_OUT 4
-/* In bytes, up to the end of the columns that a summary reads. */
-#define USUAL_BLOCK_SIZE 640
 
 G_STATIC_ASSERT(TL_BLOCK_ROWS % LEAF_ROWS == 0);
 
@@ -123,9 +121,8 @@ summarise_leaf(const TlLane *lane, guint32 index)
   guint32 end = first + MIN(LEAF_ROWS, lane->n_rows - first);
   Leaf leaf = open_leaf(lane, first);
 
-  /* Lanes that were filled together have their blocks far apart. */
   if (first % TL_BLOCK_ROWS == 0)
-    tl_table_prefetch(&lane->table, first + 2 * TL_BLOCK_ROWS, USUAL_BLOCK_SIZE);
+    tl_table_prefetch(&lane->table, first + 2 * TL_BLOCK_ROWS);
   return lane->kind == TL_KIND_COUNTER ? summarise_values(lane, &leaf, first, end)
                                        : summarise_spans(lane, &leaf, first, end);
 }
@@ -183,6 +180,7 @@ typedef struct {
   gint64 from;
   gint64 to;
   gint64 resolution;
+  gint64 leaf_resolution;
   TlBuffer *out;
   TlSummary *last;
 } Query;
@@ -229,7 +227,8 @@ visit_nodes(Query *query, guint depth, guint32 first)
     const TlSummary *node = &level->nodes[i];
     if (!in_view(query, node))
       continue;
-    if (node->end - node->start <= query->resolution)
+    /* Opening a leaf costs all its rows, too much to gain only a pixel or two of detail. */
+    if (node->end - node->start <= (depth == 0 ? query->leaf_resolution : query->resolution))
       emit(query, node);
     else if (depth > 0)
       visit_nodes(query, depth - 1, i * FAN_OUT);
@@ -241,7 +240,12 @@ visit_nodes(Query *query, guint depth, guint32 first)
 gsize
 tl_zoom_summarise(const TlLane *lane, gint64 from, gint64 to, gint64 resolution, TlBuffer *out)
 {
-  Query query = {lane, from, to, resolution, out};
+  Query query = {lane,
+                 from,
+                 to,
+                 resolution,
+                 MIN(resolution, G_MAXINT64 / TL_SUMMARY_MAX_PIXELS) * TL_SUMMARY_MAX_PIXELS,
+                 out};
 
   out->size = 0;
   if (lane->index)

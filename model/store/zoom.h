@@ -6,7 +6,10 @@
 
 #include "store/lane.h"
 
-/* One row, or neighbouring rows that together last no longer than the resolution. */
+#define TL_SUMMARY_MAX_PIXELS 3
+
+/* One row, or neighbouring rows that together last no longer than the resolution. Sixteen of them
+ * can last TL_SUMMARY_MAX_PIXELS times that. */
 typedef struct {
   gint64 start;
   gint64 end;

@@ -102,7 +102,10 @@ check_view(const TlTrace *trace, const TlLane *lane, gint64 from, gint64 to, int
     while (item.row < lane->n_rows && tl_item_start(item) <= summary->end)
       item.row++;
     g_assert_cmpint(tl_item_end((TlItem){lane, item.row - 1}), ==, summary->end);
-    g_assert_true(item.row - first == 1 || summary->end - summary->start <= resolution);
+    bool whole_leaf = first % 16 == 0 && (item.row - first == 16 || item.row == lane->n_rows);
+    g_assert_true(item.row - first == 1 ||
+                  summary->end - summary->start <=
+                      resolution * (whole_leaf ? TL_SUMMARY_MAX_PIXELS : 1));
     if (lane->kind == TL_KIND_COUNTER)
       check_values(lane, summary, first, item.row);
     else

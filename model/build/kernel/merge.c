@@ -45,30 +45,27 @@ precedes(const TlMerged *a, const TlMerged *b)
   return (a->ts < b->ts) | ((a->ts == b->ts) & (a->run < b->run));
 }
 
-static void
-push(TlMerge *merge, TlMerged item)
+static inline void
+sift_up(TlMerged *heap, gsize at, TlMerged item)
 {
-  gsize at = merge->heap_size++;
-
-  for (; at > 0 && precedes(&item, &merge->heap[(at - 1) / 2]); at = (at - 1) / 2)
-    merge->heap[at] = merge->heap[(at - 1) / 2];
-  merge->heap[at] = item;
+  for (; at > 0 && precedes(&item, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+    heap[at] = heap[(at - 1) / 2];
+  heap[at] = item;
 }
 
+/* The hole goes all the way down before the item comes up, which leaves one branch to mispredict.
+ */
 static inline void
 replace_top(TlMerged *heap, gsize size, TlMerged item)
 {
   gsize at = 0;
 
   for (gsize child = 1; child < size; child = 2 * at + 1) {
-    if (child + 1 < size)
-      child += precedes(&heap[child + 1], &heap[child]);
-    if (precedes(&item, &heap[child]))
-      break;
+    child += (child + 1 < size) & precedes(&heap[MIN(child + 1, size - 1)], &heap[child]);
     heap[at] = heap[child];
     at = child;
   }
-  heap[at] = item;
+  sift_up(heap, at, item);
 }
 
 static inline void
@@ -79,7 +76,7 @@ join_due_runs(TlMerge *merge)
 
     if (merge->heap_size > 0 && next->major > merge->heap[0].ts)
       break;
-    push(merge, (TlMerged){.ts = next->major, .run = next->row});
+    sift_up(merge->heap, merge->heap_size++, (TlMerged){.ts = next->major, .run = next->row});
   }
 }
 
@@ -94,6 +91,8 @@ tl_merge_next(TlMerge *merge, TlMerged *out, gsize capacity)
     TlMerged next = out[count] = merge->heap[0];
     const TlTable *rows = &merge->runs[next.run]->rows;
 
+    if (next.row % TL_BLOCK_ROWS == 0)
+      tl_table_prefetch(rows, next.row + TL_BLOCK_ROWS);
     if (++next.row < rows->n_rows)
       next.ts = tl_table_get(rows, TL_STAGED_TS, next.row);
     else
