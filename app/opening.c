@@ -100,8 +100,7 @@ tl_opening_run(gpointer data, GCancellable *cancellable, GError **error)
   for (guint i = 0; i < n_inputs; i++) {
     inputs[i].path = opening->paths[i];
     if (!example && g_str_equal(inputs[i].path, TL_EXAMPLE_PATH))
-      inputs[i].stream = example =
-          g_resources_open_stream(TL_EXAMPLE_PATH + strlen("resource://"), 0, NULL);
+      inputs[i].stream = example = g_resources_open_stream(TL_EXAMPLE_RESOURCE, 0, NULL);
   }
 
   TlLoadOptions options = {.progress = note_progress, .progress_data = opening};

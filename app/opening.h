@@ -4,8 +4,9 @@
 #include "job.h"
 #include "paint/layout.h"
 
+#define TL_EXAMPLE_RESOURCE "/io/github/tracelane/Tracelane/example.json.gz"
 /* Stands for the bundled example among paths. */
-#define TL_EXAMPLE_PATH "resource:///io/github/tracelane/Tracelane/example.json.gz"
+#define TL_EXAMPLE_PATH ("resource://" TL_EXAMPLE_RESOURCE)
 
 /* A file with no local path gets its URI, which the loader then refuses by that name. */
 char *tl_path_of_file(GFile *file);
@@ -25,4 +26,4 @@ const char *const *tl_opening_paths(const TlOpening *opening);
 double tl_opening_progress(TlOpening *opening);
 
 /* The run() of a TlJob whose input is a TlOpening. It returns a TlLayout. */
-gpointer tl_opening_run(gpointer opening, GCancellable *cancellable, GError **error);
+gpointer tl_opening_run(gpointer data, GCancellable *cancellable, GError **error);

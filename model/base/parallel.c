@@ -120,7 +120,7 @@ run_stages(gpointer data)
 {
   Run *run = data;
   bool commits = g_thread_self() == run->committer;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
 
   while (!run->stopped && (!run->exhausted || (commits && run->n_committed < run->n_taken))) {
     if (commits && run->worked[run->n_committed % run->n_workers]) {

@@ -123,7 +123,7 @@ typedef struct {
   gint64 thread_time;
 } TlSliceEvent;
 
-void tl_builder_add_slice(TlBuilder *builder, TlTrackId track, const TlSliceEvent *event);
+void tl_builder_add_slice(TlBuilder *builder, TlTrackId track_id, const TlSliceEvent *event);
 /* Pairs by @key and not by track. The slice goes on the track of its begin. */
 void tl_builder_add_keyed_slice(TlBuilder *builder, TlTrackId track, TlKey key,
                                 const TlSliceEvent *event);

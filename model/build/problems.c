@@ -37,7 +37,7 @@ tl_builder_problem(TlBuilder *builder, const char *kind, guint64 count, const ch
   va_end(arguments);
 
   g_autofree char *message = g_utf8_make_valid(raw, -1);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->problem_lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->problem_lock);
   TlProblem *problem = find_problem(builder, kind, message);
   problem->count += MIN(count, G_MAXINT64 - problem->count);
 }
@@ -52,7 +52,7 @@ tl_builder_report_bad_time(TlBuilder *builder)
 void
 tl_builder_mark_loss(TlBuilder *builder, gint64 ts, gint32 cpu)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->problem_lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->problem_lock);
 
   if (!__builtin_add_overflow(ts, builder->scope.shift, &ts))
     *tl_buffer_push(&builder->losses, TlLoss) = (TlLoss){ts, cpu};

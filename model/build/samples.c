@@ -181,9 +181,9 @@ chart_sample(Chart *chart, OpenCall sample, gint64 end)
   gsize n_calls = sample.stack ? stacks[sample.stack].depth + 1 : 0;
 
   close_calls(chart, n_shared);
-  tl_buffer_extend(&chart->open, (n_calls - n_shared) * sizeof(OpenCall));
-  for (gsize depth = n_calls; depth > n_shared; depth--) {
-    tl_buffer_items(&chart->open, OpenCall)[depth - 1] = sample;
+  OpenCall *opened = tl_buffer_extend(&chart->open, (n_calls - n_shared) * sizeof *opened);
+  for (gsize i = n_calls - n_shared; i > 0; i--) {
+    opened[i - 1] = sample;
     sample.stack = stacks[sample.stack].parent;
   }
   chart->end = end;

@@ -39,9 +39,9 @@ note_args_to_merge(TlStagedTrack *track, const TlSliceEvent *event)
 }
 
 void
-tl_builder_add_slice(TlBuilder *builder, TlTrackId id, const TlSliceEvent *event)
+tl_builder_add_slice(TlBuilder *builder, TlTrackId track_id, const TlSliceEvent *event)
 {
-  TlStagedTrack *track = tl_builder_staged_track(builder, id);
+  TlStagedTrack *track = tl_builder_staged_track(builder, track_id);
 
   note_args_to_merge(track, event);
   accept(builder, &track->staged, event);

@@ -38,7 +38,7 @@ tl_args_free(TlArgs *args)
 TlArgsWriter *
 tl_args_new_writer(TlArgs *args)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&args->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&args->lock);
   guint32 number = ++args->n_writers;
   guint page = g_bit_storage(number);
 
@@ -175,8 +175,9 @@ write_string(TlArgsWriter *writer, const char *value, gsize size)
 
   g_autofree char *repaired = NULL;
   if (!g_utf8_validate_len(value, size, NULL)) {
-    value = repaired = g_utf8_make_valid(value, (gssize)size);
-    size = strlen(value);
+    repaired = g_utf8_make_valid(value, (gssize)size);
+    value = repaired;
+    size = strlen(repaired);
   }
   char *text = tl_buffer_extend(&writer->chunk, size + 2);
   text[0] = text[size + 1] = '\0';

@@ -11,7 +11,7 @@ char *tl_describe_process(const TlTrace *trace, TlUpid upid);
 /* "CPU 3" */
 char *tl_describe_cpu(gint32 cpu);
 /* Its thread or CPU, and its own name. */
-char *tl_describe_track(const TlTrace *trace, TlTrackId track);
+char *tl_describe_track(const TlTrace *trace, TlTrackId id);
 /* "Waiting for a CPU" for "R". */
 char *tl_describe_state(const char *state);
 /* A slice's name, a scheduled thread, a state in words or a counter's value. */

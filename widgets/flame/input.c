@@ -37,7 +37,13 @@ on_pressed(TlFlameView *self, int n_presses, double x, double y, GtkGestureSingl
     return;
   }
   tl_flame_view_select(self, tl_flame_view_node_at(self, x, y));
-  if (button == GDK_BUTTON_SECONDARY)
+}
+
+/* GTK 4.8 warns when a menu gets a release without its press, so it opens only now. */
+static void
+on_released(TlFlameView *self, int n_presses, double x, double y, GtkGestureSingle *click)
+{
+  if (gtk_gesture_single_get_current_button(click) == GDK_BUTTON_SECONDARY)
     show_menu(self, x, y);
 }
 
@@ -154,10 +160,11 @@ void
 tl_flame_view_init_input(TlFlameView *self)
 {
   GtkEventController *motion = gtk_event_controller_motion_new();
+  GtkEventController *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
 
   add_commands(self);
-  add_controller(self, g_object_new(GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed",
-                 G_CALLBACK(on_pressed));
+  add_controller(self, click, "pressed", G_CALLBACK(on_pressed));
+  g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
   add_controller(self, motion, "motion", G_CALLBACK(on_motion));
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(forget_pointer), self);
   add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),

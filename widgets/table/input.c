@@ -41,11 +41,10 @@ on_pressed(TlTableView *self, int n_presses, double x, double y, GtkGesture *ges
   guint32 place = tl_table_view_place_at(self, y);
 
   gtk_widget_grab_focus(GTK_WIDGET(self));
-  if (gdk_event_triggers_context_menu(gtk_event_controller_get_current_event(controller))) {
+  if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) == GDK_BUTTON_SECONDARY) {
     if (place < MIN(self->cursor, self->anchor) || place > MAX(self->cursor, self->anchor))
       tl_table_view_move_cursor(self, place, false);
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-    tl_table_view_open_menu(self, x, y);
   } else if (y < self->row_height) {
     press_title(self, x, y);
   } else if (place != TL_NO_ROW) {
@@ -54,6 +53,14 @@ on_pressed(TlTableView *self, int n_presses, double x, double y, GtkGesture *ges
     if (!extend && (n_presses == 1 || !tl_table_view_has_links(self)))
       tl_table_view_activate_cursor(self);
   }
+}
+
+/* GTK 4.8 warns when a menu gets a release without its press, so it opens only now. */
+static void
+on_released(TlTableView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  if (gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_SECONDARY)
+    tl_table_view_open_menu(self, x, y);
 }
 
 static void
@@ -229,6 +236,7 @@ tl_table_view_add_input(TlTableView *self)
       add_controller(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
 
   gtk_gesture_single_set_button(click, 0);
+  g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
   g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_ended), self);
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_left), self);
   add_controller(self, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key_pressed));
