@@ -140,7 +140,8 @@ run_stages(gpointer data)
 void
 tl_pipeline_run(const TlPipeline *pipeline, gpointer data)
 {
-  guint n_threads = tl_parallel_threads();
+  guint available = tl_parallel_threads();
+  guint n_threads = pipeline->max_threads ? MIN(pipeline->max_threads, available) : available;
   guint n_workers =
       n_threads == 1 ? 1 : MIN(n_threads * WORKERS_PER_THREAD, TL_PARALLEL_MAX_THREADS);
   Run run = {pipeline, data, g_thread_self(), n_workers};

@@ -17,13 +17,16 @@ void tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpoin
 typedef struct {
   gpointer (*new_worker)(gpointer data);
   GDestroyNotify free_worker;
-  /* Gives the worker the next piece, or returns false. One thread at a time. */
+  /* Gives the worker the next piece, or returns false. One thread at a time. It must not wait for
+   * a commit, which may be the same thread's to do. */
   bool (*take)(gpointer worker, gpointer data);
   /* Runs beside every other stage, so it touches only the worker. */
   void (*work)(gpointer worker);
   /* On the calling thread, in the order of taking; it can run beside @take. After it returns
    * false, no other piece is committed. */
   bool (*commit)(gpointer worker, gpointer data);
+  /* 0 for as many as there are. */
+  guint max_threads;
 } TlPipeline;
 
 void tl_pipeline_run(const TlPipeline *pipeline, gpointer data);

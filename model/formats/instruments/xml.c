@@ -10,13 +10,7 @@
 typedef struct {
   TlXctraceTokenizer *tokenizer;
   TlXctraceDocument *document;
-  /* The pieces that no worker holds. */
-  GAsyncQueue *spare_pieces;
 } Export;
-
-typedef struct {
-  TlXctracePiece *piece;
-} Worker;
 
 static bool
 starts_element(const char *text, const char *tag)
@@ -40,9 +34,9 @@ recognise(const char *head, gsize size)
 }
 
 static gpointer
-worker_new(gpointer data)
+piece_new(gpointer data)
 {
-  return g_new0(Worker, 1);
+  return g_new0(TlXctracePiece, 1);
 }
 
 static void
@@ -56,46 +50,31 @@ piece_free(gpointer data)
 }
 
 static bool
-tokenize_piece(gpointer worker_data, gpointer data)
+tokenize_piece(gpointer piece, gpointer export)
 {
-  Worker *worker = worker_data;
-  Export *export = data;
-
-  worker->piece = g_async_queue_pop(export->spare_pieces);
-  if (tl_xctrace_tokenizer_next(export->tokenizer, worker->piece))
-    return true;
-  g_async_queue_push(export->spare_pieces, worker->piece);
-  return false;
+  return tl_xctrace_tokenizer_next(((Export *)export)->tokenizer, piece);
 }
 
 static void
-leave_piece(gpointer worker)
+leave_piece(gpointer piece)
 {
 }
 
 static bool
-read_piece(gpointer worker_data, gpointer data)
+read_piece(gpointer piece, gpointer export)
 {
-  Worker *worker = worker_data;
-  Export *export = data;
-
-  tl_xctrace_document_read(export->document, worker->piece);
-  g_async_queue_push(export->spare_pieces, worker->piece);
+  tl_xctrace_document_read(((Export *)export)->document, piece);
   return true;
 }
 
-/* Both parsing and references need all that came before. So the two only run beside each other,
- * and two pieces do for any number of threads. */
+/* Both parsing and references need all that came before, so the two only run beside each other. */
 static void
 read_export(Export *export)
 {
-  static const TlPipeline pipeline = {worker_new, g_free, tokenize_piece, leave_piece, read_piece};
+  static const TlPipeline pipeline = {piece_new,   piece_free, tokenize_piece,
+                                      leave_piece, read_piece, .max_threads = 2};
 
-  export->spare_pieces = g_async_queue_new_full(piece_free);
-  g_async_queue_push(export->spare_pieces, g_new0(TlXctracePiece, 1));
-  g_async_queue_push(export->spare_pieces, g_new0(TlXctracePiece, 1));
   tl_pipeline_run(&pipeline, export);
-  g_async_queue_unref(export->spare_pieces);
 }
 
 static void
