@@ -58,6 +58,7 @@ test_labels_keep_what_tells_them_apart(void)
   static const char *const cases[][2] = {
       {"std::map<K, V>::find(K const&)", "std::map::find"},
       {"net::http::Request::parse", "Request::parse"},
+      {"void at::(anonymous namespace)::fill<float>(int)", "fill"},
       {"java.util.HashMap.resize", "resize"},
       {"(garbage collector)", "(garbage collector)"},
       {"two\nlines", "two lines"},

@@ -21,6 +21,16 @@ tl_canvas_init(TlCanvas *canvas, cairo_surface_t *surface, int width, int height
 }
 
 void
+tl_canvas_init_part(TlCanvas *part, const TlCanvas *whole, int top, int bottom)
+{
+  tl_canvas_init(part, cairo_get_target(whole->cr), whole->width / whole->scale, bottom - top,
+                 whole->scale);
+  cairo_translate(part->cr, 0, top);
+  if (part->pixels)
+    part->pixels += (gsize)top * whole->scale * whole->stride;
+}
+
+void
 tl_canvas_clear(TlCanvas *canvas)
 {
   if (canvas->pixels)

@@ -5,7 +5,7 @@
 #include "paint/palette.h"
 
 typedef struct {
-  /* For everything else, in units. It has no transformation of its own. */
+  /* For everything else, in units. */
   cairo_t *cr;
   int scale;
   /* The rest is in device pixels. */
@@ -19,6 +19,8 @@ typedef struct {
 
 /* @width and @height are in units; an image is ARGB32, and @scale times as large. */
 void tl_canvas_init(TlCanvas *canvas, cairo_surface_t *surface, int width, int height, int scale);
+/* A canvas on the heights from @top to @bottom of another, in units. */
+void tl_canvas_init_part(TlCanvas *part, const TlCanvas *whole, int top, int bottom);
 void tl_canvas_clear(TlCanvas *canvas);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlCanvas, tl_canvas_clear)

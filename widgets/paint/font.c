@@ -139,7 +139,8 @@ drop_parameters(GString *label)
       gsize end = at;
       for (int depth = 1; depth > 0 && ++end < label->len;)
         depth += (label->str[end] == opening) - (label->str[end] == closing);
-      if (end < label->len) {
+      /* The bracket of a long name may close beyond the part that was copied. */
+      if (end < label->len || label->len > MAX_LABEL_SIZE / 2) {
         at = end;
         continue;
       }
@@ -149,14 +150,21 @@ drop_parameters(GString *label)
   g_string_truncate(label, kept);
 }
 
-/* Returns the end of the first namespace or folder in @text, or NULL. */
+/* Returns the end of the first namespace or folder in @text, or NULL. A space ends the search for
+ * dots and slashes, but can be in a C++ name: "void (anonymous namespace)::run". */
 static const char *
 after_namespace(const char *text)
 {
-  for (const char *at = text; *at && *at != ' '; at++) {
-    const char *rest = at[0] == ':' && at[1] == ':' ? at + 2
-                       : *at == '.' || *at == '/'   ? at + 1
-                                                    : NULL;
+  bool in_first_word = true;
+
+  for (const char *at = text; *at; at++) {
+    const char *rest = NULL;
+
+    in_first_word &= *at != ' ';
+    if (at[0] == ':' && at[1] == ':')
+      rest = at + 2;
+    else if (in_first_word && (*at == '.' || *at == '/'))
+      rest = at + 1;
     /* What follows must be a name, and not the "0" of "kworker/0" or the "c" of "main.c". */
     if (rest && (g_ascii_isalpha(*rest) || *rest == '_' || *rest == '~') && strnlen(rest, 4) == 4)
       return rest;

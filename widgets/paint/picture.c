@@ -28,21 +28,14 @@ create_surface(const TlPicture *picture, GByteArray *bytes)
   return surface;
 }
 
-/* Each part is painted on a surface of its own, as it is in its own widget in the window. */
 static void
-paint_part(TlCanvas *whole, int top, const TlScene *scene,
+paint_part(const TlCanvas *whole, int top, const TlScene *scene,
            void (*paint)(TlCanvas *, const TlScene *))
 {
-  cairo_surface_t *surface = cairo_surface_create_similar(
-      cairo_get_target(whole->cr), CAIRO_CONTENT_COLOR_ALPHA, scene->width, scene->height);
-  TlCanvas part;
+  g_auto(TlCanvas) part;
 
-  tl_canvas_init(&part, surface, scene->width, scene->height, 1);
+  tl_canvas_init_part(&part, whole, top, top + scene->height);
   paint(&part, scene);
-  tl_canvas_clear(&part);
-  cairo_set_source_surface(whole->cr, surface, 0, top);
-  cairo_paint(whole->cr);
-  cairo_surface_destroy(surface);
 }
 
 static void
