@@ -8,7 +8,6 @@ project('tracelane', 'c',
 app_id = 'io.github.tracelane.Tracelane'
 schema_dir = get_option('datadir') / 'glib-2.0' / 'schemas'
 cc = meson.get_compiler('c')
-fs = import('fs')
 i18n = import('i18n')
 
 config = configuration_data()

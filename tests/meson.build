@@ -24,9 +24,7 @@ subdir('formats/instruments')
 subdir('formats/json')
 subdir('formats/ltt')
 subdir('formats/perf')
-if fs.exists('formats/perfetto/meson.build')
-  subdir('formats/perfetto')
-endif
+subdir('formats/perfetto')
 subdir('formats/pyperf')
 subdir('formats/text')
 subdir('load')
@@ -36,9 +34,7 @@ subdir('cli')
 subdir('paint')
 subdir('window')
 subdir('desktop')
-if fs.exists('bench/meson.build')
-  subdir('bench')
-endif
+subdir('bench')
 
 foreach name, sources : model_tests
   test(name, executable('test-' + name, sources, dependencies: test_dep),

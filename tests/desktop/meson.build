@@ -15,6 +15,8 @@ foreach name, needs_screen : desktop_tests
   test('desktop-' + name, find_program(needs_screen ? 'session' : 'env'),
     args: script,
     env: {
+      # GTK 4.8 leaks a date when it saves the recent files. The window's own tests check for leaks.
+      'ASAN_OPTIONS': 'detect_leaks=0',
       'LC_ALL': 'C.UTF-8',
       'PYTHONDONTWRITEBYTECODE': '1',
       'TRACELANE_BUILD': meson.project_build_root(),
