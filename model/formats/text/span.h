@@ -215,9 +215,10 @@ tl_span_to_uint(TlSpan span, guint64 *value)
         __builtin_add_overflow(sum, digit, &sum))
       return false;
   }
-  if (span.size)
-    *value = sum;
-  return span.size != 0;
+  if (span.size == 0)
+    return false;
+  *value = sum;
+  return true;
 }
 
 static inline bool
