@@ -6,6 +6,7 @@
 #include "problems.h"
 #include "recent.h"
 #include "settings.h"
+#include "store/describe.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -42,18 +43,6 @@ tl_window_get_tab(TlWindow *self)
   return page ? TL_TAB(adw_tab_page_get_child(page)) : NULL;
 }
 
-static char *
-describe_formats(const TlTrace *trace)
-{
-  g_autoptr(GPtrArray) formats = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-
-  for (guint32 i = 0; trace && i < trace->n_sources; i++) {
-    if (!g_ptr_array_find_with_equal_func(formats, trace->sources[i].format, g_str_equal, NULL))
-      g_ptr_array_add(formats, (gpointer)trace->sources[i].format);
-  }
-  return g_strjoinv(", ", (char **)formats->pdata);
-}
-
 static void
 bind_search_button(TlWindow *self, TlTraceView *view)
 {
@@ -82,7 +71,7 @@ update(TlWindow *self)
   TlTraceView *view = tab ? tl_tab_get_view(tab) : NULL;
   const TlTrace *trace = view ? tl_view_state_get_trace(tl_trace_view_get_state(view)) : NULL;
   g_autofree char *title = tab ? tl_paths_title(tl_tab_get_paths(tab)) : g_strdup("Tracelane");
-  g_autofree char *formats = describe_formats(trace);
+  g_autofree char *formats = trace ? tl_describe_formats(trace) : g_strdup("");
 
   gtk_window_set_title(GTK_WINDOW(self), title);
   adw_window_title_set_title(self->title, title);

@@ -246,14 +246,6 @@ tl_view_state_set_scope(TlViewState *self, TlScope *scope)
   emit(self, SELECTION_CHANGED);
 }
 
-void
-tl_view_state_reveal_scope(TlViewState *self, TlScope *scope)
-{
-  tl_view_state_select_item(self, (TlItem){0});
-  tl_view_state_set_scope(self, scope);
-  emit(self, REVEAL);
-}
-
 TlSearch *
 tl_view_state_get_search(TlViewState *self)
 {

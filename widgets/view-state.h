@@ -66,8 +66,6 @@ gint64 tl_view_state_get_moment(TlViewState *self, TlOwner *owner);
 TlScope *tl_view_state_get_scope(TlViewState *self);
 /* NULL selects no range. */
 void tl_view_state_set_scope(TlViewState *self, TlScope *scope);
-/* Also deselects the item, and shows the range. */
-void tl_view_state_reveal_scope(TlViewState *self, TlScope *scope);
 
 /* NULL while nothing is searched for. */
 TlSearch *tl_view_state_get_search(TlViewState *self);

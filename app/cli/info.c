@@ -1,24 +1,12 @@
 #include "base/units.h"
 #include "loading.h"
 #include "sql/database.h"
+#include "store/describe.h"
 
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
 
 /* The formats of the sources, each named once. */
-static char *
-describe_formats(const TlTrace *trace)
-{
-  g_autoptr(GPtrArray) formats = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-
-  for (guint32 i = 0; i < trace->n_sources; i++) {
-    const char *format = trace->sources[i].format;
-    if (format && !g_ptr_array_find_with_equal_func(formats, format, g_str_equal, NULL))
-      g_ptr_array_add(formats, (gpointer)format);
-  }
-  return g_strjoinv(", ", (GStrv)formats->pdata);
-}
-
 /* JSON */
 
 static JsonArray *
@@ -78,7 +66,7 @@ static bool
 print_json(GOutputStream *output, const TlTrace *trace, const TlResult *counts, GError **error)
 {
   g_autoptr(JsonObject) object = json_object_new();
-  g_autofree char *formats = describe_formats(trace);
+  g_autofree char *formats = tl_describe_formats(trace);
 
   json_object_set_string_member(object, "format", formats);
   json_object_set_array_member(object, "sources", sources_as_json(trace));
@@ -105,7 +93,7 @@ static TlResult *
 list_facts(const TlTrace *trace, const TlResult *counts, bool for_reading)
 {
   TlResult *facts = tl_result_new((const char *[]){"name", "value", NULL});
-  g_autofree char *formats = describe_formats(trace);
+  g_autofree char *formats = tl_describe_formats(trace);
 
   add_fact(facts, "format", tl_value_text(formats));
   if (trace->timed) {

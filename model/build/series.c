@@ -1,6 +1,5 @@
 /* Rows that need no pairing or nesting. They nearly always come in order, so they are written
  * straight into the finished trace, and a track is sorted only if they did not. */
-#include "base/sort.h"
 #include "build/builder-private.h"
 
 /* Returns the row for the caller to complete, or NULL if it is out of range. */
@@ -101,34 +100,18 @@ append_open_rows(TlTable *table, const TlBuffer *rows, gint64 trace_end)
   }
 }
 
-static void
-sort_by_time(TlTable *table)
-{
-  g_auto(TlTable) unsorted = *table;
-  g_auto(TlBuffer) buffer = {0};
-  TlSortKey *keys = tl_buffer_extend(&buffer, unsorted.n_rows * sizeof *keys);
-
-  tl_table_seal(&unsorted);
-  for (guint32 row = 0; row < unsorted.n_rows; row++)
-    keys[row] = (TlSortKey){.major = tl_table_get(&unsorted, TL_COLUMN_TS, row), .row = row};
-  tl_sort_keys(keys, unsorted.n_rows);
-
-  tl_table_init(table, unsorted.arena, unsorted.n_columns);
-  for (guint32 i = 0; i < unsorted.n_rows; i++) {
-    gint64 *row = tl_table_append(table);
-    for (guint column = 0; column < table->n_columns; column++)
-      row[column] = tl_table_get(&unsorted, column, keys[i].row);
-  }
-}
-
 void
 tl_finish_series(TlBuilder *builder, TlStagedTrack *track)
 {
   append_open_rows(&track->staged, &track->open_rows, builder->trace->end);
   if (track->staged.n_rows == 0)
     return;
-  if (track->unordered)
-    sort_by_time(&track->staged);
+  if (track->unordered) {
+    g_auto(TlTable) unsorted = track->staged;
+
+    tl_table_seal(&unsorted);
+    track->staged = tl_table_sorted(&unsorted, TL_COLUMN_TS, unsorted.arena);
+  }
 
   TlDraft *draft = tl_staged_track_add_draft(track, track->kind, builder->trace->arena);
   tl_draft_add_lane(draft);

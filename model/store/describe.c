@@ -115,3 +115,16 @@ tl_describe_item(const TlTrace *trace, TlItem item)
     return g_strdup(label ? tl_trace_string(trace, label) : _("(no name)"));
   }
 }
+
+char *
+tl_describe_formats(const TlTrace *trace)
+{
+  g_autoptr(GPtrArray) formats = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+  for (guint32 i = 0; i < trace->n_sources; i++) {
+    const char *format = trace->sources[i].format;
+    if (format && !g_ptr_array_find_with_equal_func(formats, format, g_str_equal, NULL))
+      g_ptr_array_add(formats, (gpointer)format);
+  }
+  return g_strjoinv(", ", (GStrv)formats->pdata);
+}

@@ -16,3 +16,5 @@ char *tl_describe_track(const TlTrace *trace, TlTrackId id);
 char *tl_describe_state(const char *state);
 /* A slice's name, a scheduled thread, a state in words or a counter's value. */
 char *tl_describe_item(const TlTrace *trace, TlItem item);
+/* The formats of its sources, each once. */
+char *tl_describe_formats(const TlTrace *trace);

@@ -1,5 +1,7 @@
 #include "store/table.h"
 
+#include "base/sort.h"
+
 /* A cell is read with one 8-byte load at any bit offset, which holds no more bits than this. */
 #define MAX_PACKED_BITS 57
 
@@ -138,4 +140,25 @@ tl_table_lower_bound(const TlTable *table, guint column, guint32 begin, guint32 
       end = middle;
   }
   return begin;
+}
+
+TlTable
+tl_table_sorted(const TlTable *table, guint column, TlArena *arena)
+{
+  g_auto(TlBuffer) buffer = {0};
+  TlSortKey *keys = tl_buffer_extend(&buffer, table->n_rows * sizeof *keys);
+  TlTable sorted;
+
+  for (guint32 row = 0; row < table->n_rows; row++)
+    keys[row] = (TlSortKey){.major = tl_table_get(table, column, row), .row = row};
+  tl_sort_keys(keys, table->n_rows);
+
+  tl_table_init(&sorted, arena, table->n_columns);
+  for (guint32 i = 0; i < table->n_rows; i++) {
+    gint64 *cells = tl_table_append(&sorted);
+    for (guint cell = 0; cell < table->n_columns; cell++)
+      cells[cell] = tl_table_get(table, cell, keys[i].row);
+  }
+  tl_table_seal(&sorted);
+  return sorted;
 }

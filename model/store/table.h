@@ -98,6 +98,9 @@ tl_table_get(const TlTable *table, guint column, guint32 row)
 guint32 tl_table_lower_bound(const TlTable *table, guint column, guint32 begin, guint32 end,
                              gint64 value);
 
+/* Returns a sealed copy in @arena, in the order of one column. Ties keep their order. */
+TlTable tl_table_sorted(const TlTable *table, guint column, TlArena *arena);
+
 /* A real is stored as its bits. */
 static inline gint64
 tl_cell_from_real(double real)

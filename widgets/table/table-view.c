@@ -197,12 +197,6 @@ tl_table_view_sort(TlTableView *self, guint column, bool descending)
   }
 }
 
-guint
-tl_table_view_get_sort_column(TlTableView *self)
-{
-  return self->sort_column;
-}
-
 void
 tl_table_view_toggle_sort(TlTableView *self, guint column)
 {

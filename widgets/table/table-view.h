@@ -34,8 +34,6 @@ void tl_table_view_set_placeholder(TlTableView *self, const char *text);
 
 /* Of the rows that are set, or TL_NO_COLUMN for their own order. */
 void tl_table_view_sort(TlTableView *self, guint column, bool descending);
-/* Returns TL_NO_COLUMN if they are in their own order. */
-guint tl_table_view_get_sort_column(TlTableView *self);
 
 /* Returns TL_NO_ROW if there is none. */
 guint32 tl_table_view_get_selected(TlTableView *self);

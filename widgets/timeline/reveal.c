@@ -103,17 +103,12 @@ selected_place(TlTimeline *self)
 {
   TlLayout *layout = tl_view_state_get_layout(self->state);
   TlItem item = tl_view_state_get_item(self->state);
-  TlScope *range = tl_view_state_get_scope(self->state);
   TlOwner owner;
 
   if (item.lane)
     return tl_layout_find_lane(layout, item.lane);
   if (tl_view_state_get_moment(self->state, &owner) != TL_NO_TIME)
     return (TlTrackPlace){tl_layout_find_owner(layout, owner)};
-  for (TlTrackId id = 1; range->tracks && id < range->trace->track_limit; id++) {
-    if (range->tracks[id])
-      return tl_layout_find_lane(layout, range->trace->tracks[id].lanes);
-  }
   return (TlTrackPlace){0};
 }
 

@@ -1,7 +1,5 @@
 #include "build/kernel/stream.h"
 
-#include "base/sort.h"
-
 #define RUN_ROWS (1U << 17)
 
 static void
@@ -27,21 +25,8 @@ free_run(gpointer run)
 static void
 sort_run(TlRun *run)
 {
-  guint32 n_rows = run->rows.n_rows;
-  g_autofree TlSortKey *keys = g_new(TlSortKey, n_rows);
-  TlTable sorted;
+  TlTable sorted = tl_table_sorted(&run->rows, TL_STAGED_TS, tl_arena_new());
 
-  for (guint32 row = 0; row < n_rows; row++)
-    keys[row] = (TlSortKey){.major = tl_table_get(&run->rows, TL_STAGED_TS, row), .row = row};
-  tl_sort_keys(keys, n_rows);
-
-  start_rows(&sorted);
-  for (guint32 row = 0; row < n_rows; row++) {
-    gint64 *cells = tl_table_append(&sorted);
-    for (guint column = 0; column < TL_N_STAGED_COLUMNS; column++)
-      cells[column] = tl_table_get(&run->rows, column, keys[row].row);
-  }
-  tl_table_seal(&sorted);
   tl_run_release(run);
   run->rows = sorted;
 }
