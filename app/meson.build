@@ -9,21 +9,30 @@ if not get_option('window')
   subdir_done()
 endif
 
+app_sources = files(
+  'application.c',
+  'drop.c',
+  'opening.c',
+  'panels.c',
+  'places.c',
+  'problems.c',
+  'recent.c',
+  'search.c',
+  'settings.c',
+  'tab.c',
+  'trace-view.c',
+  'window.c',
+)
+foreach folder : ['compare', 'export', 'record']
+  if import('fs').is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
 # A library, so that the window's tests run the real application.
 app_dep = declare_dependency(
   link_whole: static_library('app',
-    'application.c',
-    'drop.c',
-    'opening.c',
-    'panels.c',
-    'places.c',
-    'problems.c',
-    'recent.c',
-    'search.c',
-    'settings.c',
-    'tab.c',
-    'trace-view.c',
-    'window.c',
+    app_sources,
     resources,
     dependencies: widgets_dep,
   ),

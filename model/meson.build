@@ -5,6 +5,8 @@ model_libraries = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('json-glib-1.0', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),
+  dependency('libdw', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
   dependency('liblzma', include_type: 'system'),
   dependency('libplist-2.0', include_type: 'system'),
   dependency('libxml-2.0', include_type: 'system'),
@@ -33,6 +35,11 @@ subdir('formats/text')
 subdir('load')
 subdir('analysis')
 subdir('sql')
+foreach folder : ['analysis/compare', 'analysis/waits', 'export', 'symbols', 'record', 'record/jit', 'record/python', 'notes']
+  if import('fs').is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
 
 model_include = [root_include, include_directories('.')]
 model_dep = declare_dependency(

@@ -30,6 +30,11 @@ subdir('formats/text')
 subdir('load')
 subdir('analysis')
 subdir('sql')
+foreach folder : ['analysis/compare', 'analysis/waits', 'export', 'symbols', 'record', 'record/jit', 'record/python', 'notes', 'fuzz']
+  if import('fs').is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
 subdir('cli')
 subdir('paint')
 subdir('window')

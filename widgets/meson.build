@@ -23,6 +23,11 @@ subdir('flame')
 subdir('panels')
 subdir('statistics')
 subdir('table')
+foreach folder : ['compare', 'notes', 'waits']
+  if import('fs').is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
 
 widget_libraries = [
   paint_dep,
