@@ -1,0 +1,72 @@
+#include "record/proc.h"
+
+static char *
+read_thread_file(int pid, int tid, const char *name, gsize *size)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/%s", pid, tid, name);
+  char *text = NULL;
+
+  return g_file_get_contents(path, &text, size, NULL) ? text : NULL;
+}
+
+static void
+append_id(GArray *ids, const char *text)
+{
+  gint64 number = 0;
+
+  if (g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
+    g_array_append_vals(ids, &(int){(int)number}, 1);
+}
+
+GArray *
+tl_proc_list_threads(int pid)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  GArray *tids = g_array_new(FALSE, FALSE, sizeof(int));
+
+  for (const char *name; folder && (name = g_dir_read_name(folder));)
+    append_id(tids, name);
+  return tids;
+}
+
+GArray *
+tl_proc_list_children(int pid)
+{
+  g_autoptr(GArray) tids = tl_proc_list_threads(pid);
+  GArray *children = g_array_new(FALSE, FALSE, sizeof(int));
+
+  for (guint i = 0; i < tids->len; i++) {
+    g_autofree char *text = read_thread_file(pid, g_array_index(tids, int, i), "children", NULL);
+    g_auto(GStrv) words = g_strsplit(text ? text : "", " ", -1);
+
+    for (char **word = words; *word; word++)
+      append_id(children, *word);
+  }
+  return children;
+}
+
+char *
+tl_proc_read_name(int pid, int tid)
+{
+  gsize size = 0;
+  char *name = read_thread_file(pid, tid, "comm", &size);
+
+  if (name && size > 0)
+    name[size - 1] = '\0';
+  return name;
+}
+
+char *
+tl_proc_read_command(int pid)
+{
+  gsize size = 0;
+  g_autofree char *command = read_thread_file(pid, pid, "cmdline", &size);
+
+  if (!command || size == 0)
+    return NULL;
+  for (gsize i = 0; i + 1 < size; i++)
+    if (command[i] == '\0')
+      command[i] = ' ';
+  return g_steal_pointer(&command);
+}

@@ -1,0 +1,67 @@
+/* What samplers report into. It streams to a Perfetto trace, and is used by one thread. Times are
+ * nanoseconds of CLOCK_MONOTONIC. Strings are copied, and need not be valid UTF-8. Nothing here
+ * fails: the recorder learns of a write error when it flushes. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct TlRecording TlRecording;
+
+gint64 tl_recording_now(void);
+
+/* Processes and threads. Each call writes, so make it only for a new or changed name. */
+
+void tl_recording_name_process(TlRecording *recording, int pid, const char *name);
+void tl_recording_name_thread(TlRecording *recording, int pid, gint64 tid, const char *name);
+
+/* Frames and stacks. Equal ones share an id, which is never 0. A frame costs hashing its strings,
+ * and a stack one look-up of two integers, so keep frame ids from tick to tick. */
+
+typedef struct {
+  /* Each can be NULL or 0. A frame with no name is shown as its address. */
+  const char *name;
+  const char *module;
+  const char *file;
+  guint32 line;
+  guint64 address;
+} TlRecordedFrame;
+
+guint32 tl_recording_frame(TlRecording *recording, const TlRecordedFrame *frame);
+/* @frame called from the stack @parent, which is 0 for the outermost. */
+guint32 tl_recording_stack(TlRecording *recording, guint32 parent, guint32 frame);
+
+/* To bound its memory, the recording forgets all ids once it has many. That happens only between
+ * ticks, and changes this number: ids that were kept under another number are void. */
+guint tl_recording_get_generation(TlRecording *recording);
+
+/* Samples and slices */
+
+typedef enum {
+  TL_GIL_UNKNOWN,
+  TL_GIL_HELD,
+  TL_GIL_NOT_HELD,
+} TlGilState;
+
+typedef struct {
+  gint64 ts;
+  int pid;
+  gint64 tid;
+  /* Negative if unknown. */
+  int cpu;
+  /* The innermost frame's stack, or 0. */
+  guint32 stack;
+  TlGilState gil;
+} TlRecordedSample;
+
+void tl_recording_add_sample(TlRecording *recording, const TlRecordedSample *sample);
+
+/* Slices on the track called @track of a process. An end closes the track's last begin. */
+void tl_recording_begin_slice(TlRecording *recording, int pid, const char *track, gint64 ts,
+                              const char *name);
+void tl_recording_end_slice(TlRecording *recording, int pid, const char *track, gint64 ts);
+
+/* Becomes a row of the problem table, and is printed when the recording ends. @kind is a lower-case
+ * identifier, and @message a translated sentence without the count. Equal reports add up. */
+void tl_recording_count_problem(TlRecording *recording, const char *kind, guint64 count,
+                                const char *message);
