@@ -1,0 +1,21 @@
+/* Finds binaries and their debugging information on this machine, and keeps them open. It reads
+ * only regular files, and never the network. One thread at a time uses it and its binaries. */
+#pragma once
+
+#include "symbols/binary.h"
+
+typedef struct TlBinaries TlBinaries;
+
+/* @folders, which can be NULL, are searched with all below them for what a path does not give. */
+TlBinaries *tl_binaries_new(const char *const *folders);
+void tl_binaries_free(TlBinaries *binaries);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlBinaries, tl_binaries_free)
+
+/* The binary with @build_id: at @path, among the system's debug files, or in the folders. With a
+ * NULL or empty id, it is whatever is at @path now. The path "[vdso]" is the running kernel's.
+ *
+ * The binary belongs to @binaries. An error is a sentence for the `problem` table, which says
+ * whether the file is missing or is another build. */
+TlBinary *tl_binaries_find(TlBinaries *binaries, const char *path, const TlBuildId *build_id,
+                           GError **error);
