@@ -1,6 +1,7 @@
 #include "traces.h"
 
 #include "load/load.h"
+#include "seeds.h"
 #include "sql/database.h"
 
 #include <ftw.h>
@@ -66,6 +67,7 @@ test_load_path(const char *path)
   TlTrace *trace = tl_load(&(TlLoadInput){path}, 1, NULL, NULL, &error);
 
   g_assert_no_error(error);
+  test_keep_seed(path);
   return trace;
 }
 
@@ -85,6 +87,7 @@ test_assert_refused(const char *path, const char *pattern)
     g_error("%s was loaded, and not refused with /%s/", path, pattern);
   if (!g_regex_match_simple(pattern, error->message, 0, 0))
     g_error("\"%s\" does not match /%s/", error->message, pattern);
+  test_keep_seed(path);
 }
 
 char *
