@@ -76,7 +76,9 @@ assert_lane(const TlTrace *trace, const TlLane *lane)
     g_assert_cmpint(tl_item_start(item), >=, last_end);
     last_end = tl_item_end(item);
     assert_within_trace(trace, tl_item_start(item));
-    assert_within_trace(trace, last_end);
+    /* The period of a last sample can reach past the end. */
+    if (lane->kind != TL_KIND_SAMPLE && lane->kind != TL_KIND_CALL)
+      assert_within_trace(trace, last_end);
     assert_references(trace, item);
     if (lane->depth > 0)
       assert_nested(item);
