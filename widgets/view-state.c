@@ -23,6 +23,7 @@ struct _TlViewState {
   TlOwner moment_owner;
   TlScope *scope;
   TlSearch *search;
+  TlWaits *waits;
 };
 
 G_DEFINE_FINAL_TYPE(TlViewState, tl_view_state, G_TYPE_OBJECT)
@@ -33,6 +34,7 @@ typedef enum {
   SELECTION_CHANGED,
   SCOPE_CHANGED,
   SEARCH_CHANGED,
+  WAITS_CHANGED,
   LAYOUT_CHANGED,
   REVEAL,
   N_SIGNALS,
@@ -262,12 +264,29 @@ tl_view_state_set_search(TlViewState *self, TlSearch *search)
   emit(self, SEARCH_CHANGED);
 }
 
+TlWaits *
+tl_view_state_get_waits(TlViewState *self)
+{
+  return self->waits;
+}
+
+void
+tl_view_state_set_waits(TlViewState *self, TlWaits *waits)
+{
+  g_autoptr(TlWaits) former = self->waits;
+
+  self->waits = waits ? tl_waits_ref(waits) : NULL;
+  if (waits != former)
+    emit(self, WAITS_CHANGED);
+}
+
 static void
 tl_view_state_finalize(GObject *object)
 {
   TlViewState *self = TL_VIEW_STATE(object);
 
   g_clear_pointer(&self->search, tl_search_unref);
+  g_clear_pointer(&self->waits, tl_waits_unref);
   tl_scope_unref(self->scope);
   g_array_unref(self->links);
   g_array_unref(self->back);
@@ -280,13 +299,10 @@ static void
 tl_view_state_class_init(TlViewStateClass *klass)
 {
   static const char *const names[N_SIGNALS] = {
-      [VIEWPORT_CHANGED] = "viewport-changed",
-      [DESTINATION_CHANGED] = "destination-changed",
-      [SELECTION_CHANGED] = "selection-changed",
-      [SCOPE_CHANGED] = "scope-changed",
-      [SEARCH_CHANGED] = "search-changed",
-      [LAYOUT_CHANGED] = "layout-changed",
-      [REVEAL] = "reveal",
+      [VIEWPORT_CHANGED] = "viewport-changed",   [DESTINATION_CHANGED] = "destination-changed",
+      [SELECTION_CHANGED] = "selection-changed", [SCOPE_CHANGED] = "scope-changed",
+      [SEARCH_CHANGED] = "search-changed",       [WAITS_CHANGED] = "waits-changed",
+      [LAYOUT_CHANGED] = "layout-changed",       [REVEAL] = "reveal",
   };
 
   G_OBJECT_CLASS(klass)->finalize = tl_view_state_finalize;

@@ -6,12 +6,14 @@
  *   "selection-changed"  the item or the range
  *   "scope-changed"      the range alone
  *   "search-changed"
+ *   "waits-changed"
  *   "layout-changed"     tracks were added, folded, pinned, resized or filtered
  *   "reveal"             the selection should be brought into view */
 #pragma once
 
 #include "analysis/scope.h"
 #include "analysis/search.h"
+#include "analysis/waits/waits.h"
 #include "paint/viewport.h"
 #include "store/links.h"
 
@@ -70,3 +72,7 @@ void tl_view_state_set_scope(TlViewState *self, TlScope *scope);
 /* NULL while nothing is searched for. */
 TlSearch *tl_view_state_get_search(TlViewState *self);
 void tl_view_state_set_search(TlViewState *self, TlSearch *search);
+
+/* What a thread was waiting for, or NULL while that is not asked. */
+TlWaits *tl_view_state_get_waits(TlViewState *self);
+void tl_view_state_set_waits(TlViewState *self, TlWaits *waits);

@@ -8,6 +8,7 @@
     <value nick="statistics" value="2"/>
     <value nick="events" value="3"/>
     <value nick="sql" value="4"/>
+    <value nick="waits" value="5"/>
   </enum>
   <schema id="io.github.tracelane.Tracelane" path="/io/github/tracelane/Tracelane/">
     <key name="window-size" type="(ii)">

@@ -4,6 +4,7 @@
 
 #include "analysis/scope.h"
 #include "analysis/search.h"
+#include "analysis/waits/waits.h"
 #include "paint/layout.h"
 #include "paint/style.h"
 
@@ -24,6 +25,7 @@ typedef struct {
   bool has_moment;
   gint64 moment;
   const TlSearch *search;
+  const TlWaits *waits;
   /* Stands out on every CPU. */
   TlUtid picked_thread;
   TlItem hovered;

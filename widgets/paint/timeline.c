@@ -4,6 +4,7 @@
 #include "paint/overlays.h"
 #include "paint/ruler.h"
 #include "paint/strips.h"
+#include "paint/waits/chain.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -141,5 +142,7 @@ tl_paint_timeline(TlCanvas *canvas, const TlScene *scene)
   paint_area(&painter, false);
   if (scene->layout->bands->len == 0)
     paint_empty_note(canvas, scene);
+  if (scene->waits)
+    tl_paint_wait_chain(canvas, scene, scene->waits);
   tl_paint_guides(canvas, scene);
 }

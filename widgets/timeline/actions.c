@@ -59,6 +59,8 @@ deselect(TlTimeline *self)
 {
   if (self->drag.kind != TL_DRAG_NONE)
     tl_timeline_cancel_drag(self);
+  else if (tl_view_state_get_waits(self->state))
+    tl_view_state_set_waits(self->state, NULL);
   else if (tl_view_state_get_item(self->state).lane ||
            tl_view_state_get_moment(self->state, NULL) != TL_NO_TIME)
     tl_view_state_select_item(self->state, (TlItem){0});
@@ -205,6 +207,8 @@ make_menu(TlTimeline *self)
   if (has_item || tl_view_state_get_scope(self->state)->ranged) {
     add_item(section, _("_Zoom to Selection"), "timeline.zoom-to-selection", "f");
     add_item(section, _("_Copy Details"), "trace.copy", "<Control>c");
+    if (tl_view_state_get_trace(self->state)->kinds[TL_KIND_STATE].n_rows > 0)
+      add_item(section, _("Wh_y Was It Waiting?"), "panels.explain-waits", "y");
   }
   add_item(section, has_item ? _("Select as _Range") : _("Select Visible _Range"),
            "timeline.select-as-range", "r");

@@ -9,6 +9,7 @@ enum {
   KEY_W = 25,
   KEY_R = 27,
   KEY_T = 28,
+  KEY_Y = 29,
   KEY_P = 33,
   KEY_LEFT_BRACKET = 34,
   KEY_RIGHT_BRACKET = 35,
@@ -53,6 +54,8 @@ action_of(guint keyval, guint keycode)
     return "timeline.select-as-range";
   case KEY_T:
     return "timeline.pick-thread";
+  case KEY_Y:
+    return "panels.explain-waits";
   case KEY_P:
     return "timeline.toggle-pin";
   default:

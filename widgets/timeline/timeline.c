@@ -50,6 +50,7 @@ tl_timeline_get_scene(TlTimeline *self)
       .range = range->ranged ? range : NULL,
       .moment = tl_view_state_get_moment(self->state, NULL),
       .search = tl_view_state_get_search(self->state),
+      .waits = tl_view_state_get_waits(self->state),
       .picked_thread = self->picked_thread,
       .focused_band = self->focused_band,
   };
@@ -285,6 +286,7 @@ tl_timeline_new(TlViewState *state)
   } handlers[] = {
       {"viewport-changed", G_CALLBACK(gtk_widget_queue_draw)},
       {"search-changed", G_CALLBACK(gtk_widget_queue_draw)},
+      {"waits-changed", G_CALLBACK(gtk_widget_queue_draw)},
       {"selection-changed", G_CALLBACK(selection_changed)},
       {"layout-changed", G_CALLBACK(layout_changed)},
       {"reveal", G_CALLBACK(tl_timeline_reveal)},
