@@ -51,6 +51,7 @@ apply_shift(const char *shift, TlLoadInput *inputs, guint n_inputs, GError **err
   if (!tl_time_parse(parts[1], &time, error))
     return false;
   inputs[index].shift = time.nanoseconds;
+  inputs[index].aligned = true;
   return true;
 }
 

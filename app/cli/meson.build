@@ -6,6 +6,5 @@ cli_sources = files(
   'query.c',
   'range.c',
   'render.c',
-  'times.c',
   'top.c',
 )

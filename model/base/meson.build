@@ -7,5 +7,6 @@ model_sources += files(
   'parallel.c',
   'small-blocks.c',
   'sort.c',
+  'time-text.c',
   'units.c',
 )

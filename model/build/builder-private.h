@@ -10,7 +10,7 @@ typedef struct {
   /* Slices and samples wait here to be put in order. Other rows are already in their final form. */
   TlTable staged;
 
-  /* Of those other rows. One that never ends waits until the trace's end is known. */
+  /* Of those other rows. One that never ends waits until its source's end is known. */
   gint64 last_ts;
   bool unordered;
   TlBuffer open_rows;
@@ -51,12 +51,22 @@ typedef struct {
   TlKey first_key;
 } TlSourceIds;
 
+/* The numbers that are handed out source after source. */
+typedef enum {
+  TL_FIRST_UPID,
+  TL_FIRST_UTID,
+  TL_FIRST_KEY,
+  TL_N_FIRSTS,
+} TlFirst;
+
 struct TlBuilder {
   TlTrace *trace;
   TlArena *staging;
   TlArgsWriter *args;
   TlSourceIds scope;
   GArray *sources;
+  /* TL_N_FIRSTS numbers for each source. */
+  TlBuffer source_firsts;
 
   TlBuffer processes;
   TlBuffer process_name_ranks;
@@ -87,6 +97,16 @@ tl_builder_staged_track(const TlBuilder *builder, TlTrackId track)
   return builder->tracks->pdata[track];
 }
 
+/* What has no end lasts until then. */
+static inline gint64
+tl_builder_track_end(const TlBuilder *builder, const TlStagedTrack *track)
+{
+  return g_array_index(builder->sources, TlSource, track->source).end;
+}
+
+void tl_source_ids_clear(TlSourceIds *scope);
+const TlSource *tl_builder_source_of(const TlBuilder *builder, TlFirst kind, guint32 number);
+
 void tl_builder_report_bad_time(TlBuilder *builder);
 
 /* Moves a row's time onto the trace's clock and widens the trace to hold the row. Returns false,
@@ -116,6 +136,8 @@ void tl_staged_track_free(TlStagedTrack *track);
 TlDraft *tl_staged_track_add_draft(TlStagedTrack *track, TlKind kind, TlArena *arena);
 
 /* The steps of finishing, in their order. Those that take a track run on many threads at once. */
+void tl_finish_sources(TlBuilder *builder);
+void tl_finish_clocks(TlBuilder *builder);
 void tl_finish_stacks(TlBuilder *builder);
 void tl_finish_keyed_slices(TlBuilder *builder);
 void tl_finish_sample_periods(TlBuilder *builder);
@@ -123,6 +145,7 @@ void tl_finish_slices(TlBuilder *builder, TlStagedTrack *track);
 void tl_finish_async_slices(TlBuilder *builder, TlStagedTrack *track);
 void tl_finish_samples(TlBuilder *builder, TlStagedTrack *track);
 void tl_finish_series(TlBuilder *builder, TlStagedTrack *track);
+void tl_finish_joins(TlBuilder *builder);
 void tl_finish_identities(TlBuilder *builder);
 void tl_finish_flows(TlBuilder *builder);
 void tl_finish_problems(TlBuilder *builder);

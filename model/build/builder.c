@@ -1,17 +1,6 @@
-/* The builder's life, its sources, text and tracks. */
+/* The builder's life, its text and tracks. */
 #include "build/builder-private.h"
 #include "build/pairing.h"
-
-static void
-clear_scope(TlSourceIds *scope)
-{
-  tl_map_clear(&scope->processes);
-  tl_map_clear(&scope->threads);
-  tl_map_clear(&scope->cpus);
-  tl_map_clear(&scope->process_threads);
-  tl_map_clear(&scope->tracks);
-  tl_interner_clear(&scope->keys);
-}
 
 TlStagedTrack *
 tl_staged_track_new(TlKind kind, TlOwner owner, TlStringId name)
@@ -54,8 +43,6 @@ tl_builder_new(void)
   TlBuilder *builder = g_new0(TlBuilder, 1);
 
   builder->trace = tl_trace_new();
-  builder->trace->start = G_MAXINT64;
-  builder->trace->end = G_MININT64;
   builder->staging = tl_arena_new();
   builder->args = tl_args_new_writer(builder->trace->args);
   builder->sources = g_array_new(FALSE, FALSE, sizeof(TlSource));
@@ -81,7 +68,8 @@ tl_builder_new(void)
 void
 tl_builder_free(TlBuilder *builder)
 {
-  clear_scope(&builder->scope);
+  tl_source_ids_clear(&builder->scope);
+  tl_buffer_clear(&builder->source_firsts);
   g_array_unref(builder->sources);
   tl_buffer_clear(&builder->processes);
   tl_buffer_clear(&builder->process_name_ranks);
@@ -107,28 +95,6 @@ tl_builder_keep(TlBuilder *builder, gconstpointer bytes, gsize size)
   gpointer copy = tl_arena_alloc(builder->trace->arena, size);
 
   return size ? memcpy(copy, bytes, size) : copy;
-}
-
-void
-tl_builder_begin_source(TlBuilder *builder, const char *name, gint64 shift)
-{
-  TlSourceIds *scope = &builder->scope;
-  TlKey first_key = scope->first_key + tl_interner_limit(&scope->keys);
-  TlSource source = {tl_builder_get_string(builder, tl_builder_text(builder, name)), ""};
-
-  clear_scope(scope);
-  *scope = (TlSourceIds){.index = builder->sources->len, .shift = shift, .first_key = first_key};
-  tl_interner_init(&scope->keys);
-  g_array_append_val(builder->sources, source);
-}
-
-void
-tl_builder_set_format(TlBuilder *builder, const char *format)
-{
-  g_return_if_fail(builder->sources->len > 0);
-
-  g_array_index(builder->sources, TlSource, builder->scope.index).format =
-      tl_builder_get_string(builder, tl_builder_text(builder, format));
 }
 
 TlStringId

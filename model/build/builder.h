@@ -21,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlBuilder, tl_builder_free)
 void tl_builder_begin_source(TlBuilder *builder, const char *name, gint64 shift);
 /* Names the current source's format for the user, such as "CTF 1.8". */
 void tl_builder_set_format(TlBuilder *builder, const char *format);
+/* For a format that says what its times count from. */
+void tl_builder_set_clock(TlBuilder *builder, TlClock clock);
+/* The current source, for the loader to say where it came from. It moves at the next. */
+TlSource *tl_builder_get_source(TlBuilder *builder);
 
 /* Returns the trace, ready to draw. Afterwards the builder can only be freed. */
 TlTrace *tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error);

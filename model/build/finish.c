@@ -115,12 +115,8 @@ assemble_tracks(TlBuilder *builder, GError **error)
       return false;
     }
     tracks[id] = draft->track;
-
-    TlThread *thread = tl_builder_get_thread(builder, tracks[id].owner.utid);
-    if (tracks[id].owner.utid)
-      tracks[id].owner.upid = thread->upid;
     if (tracks[id].kind == TL_KIND_STATE)
-      thread->states = tracks[id].lanes;
+      tl_builder_get_thread(builder, tracks[id].owner.utid)->states = tracks[id].lanes;
   }
   trace->tracks = tracks;
   trace->track_limit = drafts->len + 1;
@@ -133,12 +129,7 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
   TlTrace *trace = builder->trace;
 
   builder->cancellable = cancellable;
-  trace->timed = trace->start <= trace->end;
-  if (!trace->timed)
-    trace->start = trace->end = 0;
-  trace->sources =
-      tl_builder_keep(builder, builder->sources->data, builder->sources->len * sizeof(TlSource));
-  trace->n_sources = builder->sources->len;
+  tl_finish_sources(builder);
   tl_table_seal(&trace->events);
   tl_table_seal(&trace->samples);
 
@@ -149,6 +140,7 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
   finish_tracks(builder);
   if (g_cancellable_set_error_if_cancelled(cancellable, error) || !assemble_tracks(builder, error))
     return NULL;
+  tl_finish_joins(builder);
   tl_finish_identities(builder);
   tl_finish_flows(builder);
   tl_finish_problems(builder);

@@ -163,4 +163,10 @@ tl_finish_identities(TlBuilder *builder)
   trace->process_limit = tl_buffer_count(&builder->processes, TlProcess);
   trace->threads = tl_builder_keep(builder, builder->threads.data, builder->threads.size);
   trace->thread_limit = tl_buffer_count(&builder->threads, TlThread);
+
+  TlTrack *tracks = (TlTrack *)trace->tracks;
+  for (TlTrackId id = 1; id < trace->track_limit; id++) {
+    if (tracks[id].owner.utid)
+      tracks[id].owner.upid = trace->threads[tracks[id].owner.utid].upid;
+  }
 }

@@ -1,15 +1,18 @@
 model_sources += files(
   'async.c',
   'builder.c',
+  'clocks.c',
   'draft.c',
   'finish.c',
   'flows.c',
   'identity.c',
+  'joins.c',
   'layers.c',
   'pairing.c',
   'problems.c',
   'samples.c',
   'series.c',
   'slices.c',
+  'sources.c',
   'stacks.c',
 )

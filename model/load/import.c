@@ -4,6 +4,7 @@
 #include "formats/table.h"
 #include "load/archive.h"
 #include "load/content.h"
+#include "load/fingerprint.h"
 #include "load/foreign.h"
 #include "load/names.h"
 
@@ -15,7 +16,22 @@ static void
 begin_source(TlImporter *importer, const TlOrigin *origin)
 {
   g_autofree char *name = tl_escape_unprintable(origin->name);
-  tl_builder_begin_source(importer->import.builder, name, importer->shift);
+  TlBuilder *builder = importer->import.builder;
+
+  tl_builder_begin_source(builder, name, importer->input->shift);
+  tl_builder_get_source(builder)->input = importer->input_index;
+  tl_builder_get_source(builder)->aligned = importer->input->aligned;
+}
+
+/* Takes @fingerprint. */
+static void
+set_fingerprint(TlImporter *importer, char *fingerprint)
+{
+  TlBuilder *builder = importer->import.builder;
+
+  tl_builder_get_source(builder)->fingerprint =
+      tl_builder_get_string(builder, tl_builder_text(builder, fingerprint));
+  g_free(fingerprint);
 }
 
 void
@@ -96,12 +112,19 @@ import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, G
     return false;
   }
 
+  g_autoptr(TlFingerprinter) fingerprinter =
+      importer->fingerprints ? tl_fingerprinter_new(content->stream) : NULL;
+  GInputStream *stream =
+      fingerprinter ? tl_fingerprinter_get_stream(fingerprinter) : content->stream;
+
   begin_source(importer, origin);
-  if (!format->import_stream(&importer->import, content->stream, error)) {
+  if (!format->import_stream(&importer->import, stream, error)) {
     /* The source stays if other files of its folder load. */
     tl_builder_set_format(importer->import.builder, _("not loaded"));
     return false;
   }
+  if (fingerprinter)
+    set_fingerprint(importer, tl_fingerprinter_finish(fingerprinter, importer->import.cancellable));
   tl_content_drain(content);
   return true;
 }
@@ -226,6 +249,8 @@ tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *f
   begin_source(importer, origin);
   if (!format->import_folder(&importer->import, folder, error))
     return false;
+  if (importer->fingerprints)
+    set_fingerprint(importer, tl_fingerprint_folder(folder));
   report_bystanders(importer, format, folder);
   return true;
 }

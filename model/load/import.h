@@ -7,7 +7,10 @@
 typedef struct {
   TlImport import;
   TlMonitor *monitor;
-  gint64 shift;
+  bool fingerprints;
+  /* The input that is being read. */
+  const TlLoadInput *input;
+  guint input_index;
 } TlImporter;
 
 /* Where data comes from. */

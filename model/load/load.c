@@ -183,7 +183,7 @@ load_input(Load *load, const TlLoadInput *input, GError **error)
   g_autoptr(GError) failure = NULL;
   g_autoptr(GError) stop = NULL;
 
-  load->importer.shift = input->shift;
+  load->importer.input = input;
   bool loaded = read_input(load, input, &failure);
 
   /* An importer may have taken the order to stop for a fault of the file. */
@@ -206,10 +206,11 @@ tl_load(const TlLoadInput *inputs, gsize n_inputs, const TlLoadOptions *options,
   g_autoptr(TlBuilder) builder = tl_builder_new();
   g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   GCancellable *stop = tl_monitor_get_cancellable(monitor);
-  Load load = {{{builder, stop, options->run}, monitor}, folders};
+  Load load = {{{builder, stop, options->run}, monitor, options->fingerprints}, folders};
 
   for (gsize i = 0; i < n_inputs; i++) {
     tl_monitor_begin(monitor, READING_SHARE * (i + 1) / n_inputs);
+    load.importer.input_index = i;
     if (!load_input(&load, &inputs[i], error))
       return NULL;
   }

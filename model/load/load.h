@@ -12,6 +12,8 @@ typedef struct {
   gint64 shift;
   /* Optional. It is read in place of the path, which then only names it. */
   GInputStream *stream;
+  /* The user chose the shift, even if that is 0, and so vouches for the clocks. */
+  bool aligned;
 } TlLoadInput;
 
 typedef struct {
@@ -21,6 +23,8 @@ typedef struct {
    * grows; it is negative while the size of the input is unknown. */
   void (*progress)(double fraction, gpointer data);
   gpointer progress_data;
+  /* Whether to give each source its fingerprint. */
+  bool fingerprints;
 } TlLoadOptions;
 
 /* Loads the inputs onto one time axis. It blocks, and can run on any thread. An error's message

@@ -7,6 +7,7 @@ model_sources += files(
   'directory.c',
   'enclosing.c',
   'file-set.c',
+  'fingerprint.c',
   'foreign.c',
   'import.c',
   'load.c',

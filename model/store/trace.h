@@ -73,17 +73,55 @@ typedef struct {
   const char *message;
 } TlProblem;
 
+/* The kind of the problems of sources that are in doubt. */
+#define TL_PROBLEM_CLOCKS "clocks_unknown"
+
 /* A moment at which data is known to be missing. */
 typedef struct {
   gint64 ts;
   gint32 cpu;
 } TlLoss;
 
-/* One of the inputs that the trace was loaded from. */
+/* What a trace says about its times. All zeros is nothing. */
+typedef struct {
+  bool counts_from_1970;
+  /* Whether it gives the time, before any shift, at which CLOCK_MONOTONIC read 0. */
+  bool knows_monotonic;
+  gint64 monotonic_zero;
+  /* Equal for traces of the same boot, or NULL. */
+  const char *boot_id;
+} TlClock;
+
+/* One of the files or trace folders that the trace was loaded from. */
 typedef struct {
   const char *name;
   const char *format;
+  /* The index of the path that led to it. A folder or an archive can hold several sources. */
+  guint input;
+  /* As in load/fingerprint.h, if the load asked for it; else NULL. */
+  const char *fingerprint;
+  bool has_scheduling;
+
+  /* Its span, with the shift added. Both are 0 unless it is timed. */
+  bool timed;
+  gint64 start;
+  gint64 end;
+  TlClock clock;
+  gint64 shift;
+  /* The user chose the shift, even if that is 0. */
+  bool aligned;
+  /* Nothing says that its clock agrees with that of the other sources. */
+  bool in_doubt;
+  /* The shift that is right if it was timed with CLOCK_MONOTONIC. */
+  bool has_suggestion;
+  gint64 suggested_shift;
 } TlSource;
+
+static inline bool
+tl_sources_overlap(const TlSource *a, const TlSource *b)
+{
+  return a->timed && b->timed && a->start <= b->end && b->start <= a->end;
+}
 
 /* A tracer's records, in time order within each source. */
 enum {
