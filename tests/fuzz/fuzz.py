@@ -76,7 +76,7 @@ def write_dictionary(target: Target) -> None:
             if re.search(target.sources, str(source.relative_to(ROOT))):
                 code = re.sub(r'#include.*|\b_\(".*|\'"\'', "", source.read_text())
                 words.update(unescape(literal) for literal in STRING_LITERAL.findall(code))
-    lines = ['"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in sorted(words)]
+    lines = ['"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in words if word]
     target.path("dictionary").write_text("".join(lines))
 
 
@@ -89,7 +89,7 @@ def run(fuzzer: Path, target: Target, seconds: int) -> Outcome:
     command = [str(fuzzer), str(target.path("corpus")), f"-dict={target.path('dictionary')}"]
     command += [f"-artifact_prefix={target.path('finding-')}", "-print_final_stats=1"]
     command += ["-max_len=32768", "-len_control=100", "-malloc_limit_mb=512", "-rss_limit_mb=1024"]
-    command += ["-report_slow_units=1200"]
+    command += ["-entropic_scale_per_exec_time=1", "-report_slow_units=1200"]
     with target.path("log").open("w") as log:
         environment = {**ENVIRONMENT, "TRACELANE_FUZZ": target.name}
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)

@@ -10,9 +10,6 @@ fuzz_targets = static_library('fuzz-targets',
 )
 
 executable('fuzzer',
-  '../../app/cli/command.c',
-  '../../app/cli/range.c',
-  '../../app/cli/times.c',
   link_whole: fuzz_targets,
   link_args: [
     '-fsanitize=fuzzer',

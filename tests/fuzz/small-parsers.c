@@ -1,6 +1,6 @@
 #include "small-parsers.h"
 
-#include "../../app/cli/times.h"
+#include "base/time-text.h"
 #include "analysis/inspect/event-filter.h"
 #include "load/load.h"
 

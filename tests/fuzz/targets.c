@@ -45,6 +45,6 @@ const FuzzTarget fuzz_targets[] = {
      STREAM(&tl_format_deep_copy)},
     {"loader", "load-(archives|encodings|paths)", "model/load/", fuzz_load},
     {"event-filter", "", "inspect/event-filter|fuzz/small-parsers", fuzz_event_filter},
-    {"times", "", "cli/times", fuzz_time},
+    {"times", "", "base/time-text", fuzz_time},
     {NULL},
 };
