@@ -4,6 +4,8 @@
 
 #include "symbols/binary.h"
 
+#include <gio/gio.h>
+
 typedef struct TlBinaries TlBinaries;
 
 /* @folders, which can be NULL, are searched with all below them for what a path does not give. */
@@ -12,6 +14,9 @@ void tl_binaries_free(TlBinaries *binaries);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlBinaries, tl_binaries_free)
 
+/* Cancelling cuts the search of the folders short. */
+void tl_binaries_set_cancellable(TlBinaries *binaries, GCancellable *cancellable);
+
 /* The binary with @build_id: at @path, among the system's debug files, or in the folders. With a
  * NULL or empty id, it is whatever is at @path now. The path "[vdso]" is the running kernel's.
  *
@@ -19,3 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlBinaries, tl_binaries_free)
  * whether the file is missing or is another build. */
 TlBinary *tl_binaries_find(TlBinaries *binaries, const char *path, const TlBuildId *build_id,
                            GError **error);
+/* The same for a trace, which may be of another machine: nothing is taken on trust. @link leads to
+ * more places, and its checksum serves where there is no build id. */
+TlBinary *tl_binaries_find_traced(TlBinaries *binaries, const char *path, const TlBuildId *build_id,
+                                  const TlDebugLink *link, GError **error);

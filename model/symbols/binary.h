@@ -7,6 +7,8 @@
 #include "symbols/build-id.h"
 #include "symbols/frame.h"
 
+#include <elfutils/libdw.h>
+
 typedef struct TlBinary TlBinary;
 
 const TlBuildId *tl_binary_get_build_id(TlBinary *binary);
@@ -14,6 +16,9 @@ const TlBuildId *tl_binary_get_build_id(TlBinary *binary);
 /* The frames live as long as the binary, and each address is worked out once. For a return address,
  * pass the byte before it. */
 TlSourceFrames tl_binary_resolve(TlBinary *binary, guint64 address);
+
+/* How to find the caller from @address, or NULL. Free it with free(). */
+Dwarf_Frame *tl_binary_find_call_frame(TlBinary *binary, guint64 address);
 
 /* The address of the byte at @offset in the file. False if no segment loads that byte. */
 bool tl_binary_address_of_offset(TlBinary *binary, guint64 offset, guint64 *address);

@@ -1,0 +1,7 @@
+/* Makes the names of C++ and Rust functions readable. */
+#pragma once
+
+#include <glib.h>
+
+/* Returns NULL if @symbol is not mangled, or if it would expand past 16 KiB. */
+char *tl_demangle(const char *symbol);

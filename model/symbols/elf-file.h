@@ -1,0 +1,40 @@
+/* An open program, shared library or debug file. */
+#pragma once
+
+#include "symbols/build-id.h"
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+typedef struct {
+  char *path;
+  Elf *elf;
+  TlBuildId build_id;
+  /* -1 once it is closed. */
+  int fd;
+  /* The bytes of one that has no file. */
+  char *image;
+} TlElfFile;
+
+/* Opens for reading whatever a stranger names, unless it is not a regular file: opening a FIFO
+ * blocks, and opening a device can set it off. Returns -1 on failure. */
+int tl_open_regular_file(const char *path, int flags, struct stat *status);
+
+/* Returns NULL for any other kind of file. The path "[vdso]" is this process's vDSO. */
+TlElfFile *tl_elf_file_open(const char *path);
+void tl_elf_file_free(TlElfFile *file);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlElfFile, tl_elf_file_free)
+
+/* Gives up the file descriptor. What has been read stays. */
+void tl_elf_file_finish_reading(TlElfFile *file);
+
+/* These return NULL if there is no such section, and otherwise fill @header. */
+Elf_Scn *tl_elf_file_find_section(const TlElfFile *file, const char *name, GElf_Shdr *header);
+Elf_Scn *tl_elf_file_next_section(const TlElfFile *file, Elf_Scn *previous, GElf_Word type,
+                                  GElf_Shdr *header);
+
+bool tl_elf_file_has_dwarf(const TlElfFile *file);
+TlDebugLink tl_elf_file_get_debug_link(const TlElfFile *file);
+/* The CRC-32 of the whole file. */
+guint32 tl_elf_file_checksum(const TlElfFile *file);
