@@ -45,7 +45,7 @@ tl_calls_unref(TlCalls *calls)
 const TlFrame *
 tl_calls_frame(const TlCalls *calls, TlFunction function)
 {
-  return &calls->scope->trace->frames[calls->source.samples ? function : 0];
+  return &calls->scope->trace->frames[calls->source.samples && !calls->names ? function : 0];
 }
 
 const char *
@@ -53,6 +53,8 @@ tl_calls_name(const TlCalls *calls, TlFunction function)
 {
   if (!function)
     return calls->source.samples ? _("(no backtrace)") : _("(no name)");
+  if (calls->names)
+    return calls->names[function];
   return tl_trace_string(calls->scope->trace,
                          calls->source.samples ? tl_calls_frame(calls, function)->name : function);
 }

@@ -40,6 +40,8 @@ typedef struct {
   double total;
   /* One more than the highest TlFunction that there can be. */
   guint32 function_limit;
+  /* By TlFunction, if a comparison has renumbered the functions, which then have no frames. */
+  const char **names;
   /* TlCallArray items. One path can be in several. */
   GArray *trees;
   TlArena *arena;

@@ -1,7 +1,5 @@
 #include "analysis/inspect/rows.h"
 
-#include "base/units.h"
-
 #include <math.h>
 
 void
@@ -104,6 +102,8 @@ tl_rows_append_cell(const TlRowSource *rows, guint32 row, guint column, gsize ma
 
   if (value.type == TL_VALUE_TEXT)
     tl_append_shortened(out, value.text, max_size);
-  else if (value.type != TL_VALUE_NULL)
+  else if (value.type == TL_VALUE_REAL && rows->columns[column].format)
+    g_string_append(out, rows->columns[column].format(value.real, rows->unit).text);
+  else if (value.type != TL_VALUE_NULL && rows->columns[column].type != TL_AS_BAR)
     append_number(out, rows, rows->columns[column].type, value);
 }

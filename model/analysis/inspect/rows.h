@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/units.h"
 #include "sql/result.h"
 
 #include <gio/gio.h>
@@ -23,6 +24,8 @@ typedef enum {
   TL_AS_SHARE,
   /* Of samples, in the rows' unit. */
   TL_AS_WEIGHT,
+  /* From -1 to 1, drawn from the middle of the cell. It has no text. */
+  TL_AS_BAR,
 } TlShownAs;
 
 static inline bool
@@ -36,6 +39,8 @@ typedef struct {
   TlShownAs type;
   /* Explains the title, or is NULL. */
   const char *tooltip;
+  /* Optional. Shows a real in place of @type, given the rows' unit. */
+  TlQuantity (*format)(double value, const char *unit);
 } TlRowColumn;
 
 /* Room for a cell's text, and for the arguments that it is made from. */
