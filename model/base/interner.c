@@ -36,7 +36,7 @@ probe(const TlInterner *interner, guint32 hash, const void *bytes, gsize size)
       continue;
 
     TlInterned entry = tl_interner_get(interner, SLOT_ID(*slot));
-    if (entry.size == size && (size == 0 || memcmp(entry.bytes, bytes, size) == 0))
+    if (entry.size == size && tl_bytes_equal(entry.bytes, bytes, size))
       return slot;
   }
 }

@@ -71,12 +71,14 @@ typedef struct {
   bool worked[TL_PARALLEL_MAX_THREADS];
   guint64 n_taken;
   guint64 n_committed;
+  guint64 n_settled;
   bool taking;
+  bool settling;
   bool exhausted;
   bool stopped;
 } Run;
 
-/* These two hold the lock except while a stage runs. */
+/* These three hold the lock except while a stage runs. */
 
 static void
 take_and_work(Run *run)
@@ -113,6 +115,20 @@ commit(Run *run)
   run->stopped = !wants_more;
   run->worked[slot] = false;
   run->n_committed++;
+  run->n_settled += !run->stages->settle;
+}
+
+static void
+settle(Run *run)
+{
+  gpointer worker = run->workers[run->n_settled % run->n_workers];
+
+  run->settling = true;
+  g_mutex_unlock(&run->lock);
+  run->stages->settle(worker);
+  g_mutex_lock(&run->lock);
+  run->settling = false;
+  run->n_settled++;
 }
 
 static gpointer
@@ -122,12 +138,18 @@ run_stages(gpointer data)
   bool commits = g_thread_self() == run->committer;
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
 
-  while (!run->stopped && (!run->exhausted || (commits && run->n_committed < run->n_taken))) {
+  while (!run->stopped && (!run->exhausted || run->n_settled < run->n_taken)) {
+    bool can_settle = !run->settling && run->n_settled < run->n_committed;
+    bool can_take =
+        !run->exhausted && !run->taking && run->n_taken - run->n_settled < run->n_workers;
+
+    /* The committer leaves settling to the others while it can, to keep its own cache. */
     if (commits && run->worked[run->n_committed % run->n_workers]) {
       commit(run);
-    } else if (!run->exhausted && !run->taking &&
-               run->n_taken - run->n_committed < run->n_workers) {
+    } else if (can_take && (commits || !can_settle)) {
       take_and_work(run);
+    } else if (can_settle) {
+      settle(run);
     } else {
       g_cond_wait(&run->changed, &run->lock);
       continue;
@@ -142,8 +164,8 @@ tl_pipeline_run(const TlPipeline *pipeline, gpointer data)
 {
   guint available = tl_parallel_threads();
   guint n_threads = pipeline->max_threads ? MIN(pipeline->max_threads, available) : available;
-  guint n_workers =
-      n_threads == 1 ? 1 : MIN(n_threads * WORKERS_PER_THREAD, TL_PARALLEL_MAX_THREADS);
+  guint per_thread = WORKERS_PER_THREAD + (pipeline->settle != NULL);
+  guint n_workers = n_threads == 1 ? 1 : MIN(n_threads * per_thread, TL_PARALLEL_MAX_THREADS);
   Run run = {pipeline, data, g_thread_self(), n_workers};
 
   g_mutex_init(&run.lock);

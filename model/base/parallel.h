@@ -12,7 +12,7 @@ guint tl_parallel_threads(void);
 /* Calls @job once for each index below @count, and returns when all are done. */
 void tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpointer data);
 
-/* A worker goes round three stages with one piece of the input, on any thread. There are at most
+/* A worker goes round these stages with one piece of the input, on any thread. There are at most
  * TL_PARALLEL_MAX_THREADS of them. */
 typedef struct {
   gpointer (*new_worker)(gpointer data);
@@ -27,6 +27,9 @@ typedef struct {
   bool (*commit)(gpointer worker, gpointer data);
   /* 0 for as many as there are. */
   guint max_threads;
+  /* Optional. Follows each commit that returned true, unless a later one has returned false: in
+   * the same order, one thread at a time, and beside later commits. */
+  void (*settle)(gpointer worker);
 } TlPipeline;
 
 void tl_pipeline_run(const TlPipeline *pipeline, gpointer data);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #define INSERTION_LIMIT 16
+#define MAX_DIGIT_BITS 9
 
 static void
 insertion_sort(TlSortKey *keys, gsize count)
@@ -98,4 +99,52 @@ tl_sort_keys(TlSortKey *keys, gsize count)
   g_auto(TlBuffer) scratch = {0};
 
   merge_sort(keys, count, &scratch);
+}
+
+static void
+sort_by_digit(const TlSortPair *from, TlSortPair *to, gsize count, guint64 least, guint shift,
+              guint bits)
+{
+  gsize places[1 << MAX_DIGIT_BITS];
+  gsize mask = ((gsize)1 << bits) - 1;
+  gsize total = 0;
+
+  memset(places, 0, (mask + 1) * sizeof *places);
+  for (gsize i = 0; i < count; i++)
+    places[((guint64)from[i].key - least) >> shift & mask]++;
+  for (gsize digit = 0; digit <= mask; digit++) {
+    total += places[digit];
+    places[digit] = total - places[digit];
+  }
+  for (gsize i = 0; i < count; i++)
+    to[places[((guint64)from[i].key - least) >> shift & mask]++] = from[i];
+}
+
+/* A radix sort over the bits in which the keys differ. */
+TlSortPair *
+tl_sort_pairs(TlSortPair *pairs, TlSortPair *scratch, gsize count)
+{
+  gint64 least = G_MAXINT64;
+  gint64 greatest = G_MININT64;
+  bool is_sorted = true;
+
+  for (gsize i = 0; i < count; i++) {
+    is_sorted &= pairs[i].key >= greatest;
+    least = MIN(least, pairs[i].key);
+    greatest = MAX(greatest, pairs[i].key);
+  }
+  if (is_sorted)
+    return pairs;
+
+  guint bits = 64 - __builtin_clzll((guint64)greatest - (guint64)least);
+  guint n_digits = (bits - 1) / MAX_DIGIT_BITS + 1;
+  guint digit_bits = (bits - 1) / n_digits + 1;
+  for (guint shift = 0; shift < bits; shift += digit_bits) {
+    TlSortPair *sorted = scratch;
+
+    sort_by_digit(pairs, sorted, count, least, shift, digit_bits);
+    scratch = pairs;
+    pairs = sorted;
+  }
+  return pairs;
 }

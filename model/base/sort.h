@@ -21,3 +21,12 @@ tl_sort_key_before(const TlSortKey *a, const TlSortKey *b)
 /* A stable sort by major, then minor. It is close to linear on keys that are nearly in order, as
  * the events of a trace are. */
 void tl_sort_keys(TlSortKey *keys, gsize count);
+
+typedef struct {
+  gint64 key;
+  guint64 value;
+} TlSortPair;
+
+/* A stable sort by key, whose time does not depend on the order that is there. @scratch has room
+ * for as many pairs. Returns whichever of the two holds the result. */
+TlSortPair *tl_sort_pairs(TlSortPair *pairs, TlSortPair *scratch, gsize count);

@@ -51,7 +51,7 @@ find_group(Packing *packing, guint32 row)
 }
 
 static TlPlace
-place_outermost(Packing *packing, TlExtent *extent)
+place_outermost(Packing *packing, TlExtent *extent, TlKey key)
 {
   TlTrace *trace = packing->builder->trace;
   Group *group = find_group(packing, extent->row);
@@ -63,8 +63,8 @@ place_outermost(Packing *packing, TlExtent *extent)
     g_ptr_array_add(group->drafts, tl_draft_new(&group->track, trace->arena));
   }
 
-  TlPlace place =
-      tl_place_extent(packing->track, extent, group->drafts->pdata[layer], 0, trace->end);
+  gint64 end = tl_builder_source_of(packing->builder, TL_FIRST_KEY, key)->end;
+  TlPlace place = tl_place_extent(packing->track, extent, group->drafts->pdata[layer], 0, end);
   tl_layers_set_end(&group->layers, layer, tl_extent_end(extent));
   return place;
 }
@@ -89,7 +89,7 @@ pack_extent(Packing *packing, guint32 index)
     packing->placed[index].place =
         tl_place_extent(packing->track, extent, parent.draft, parent.depth + 1, outer_end);
   } else {
-    packing->placed[index].place = place_outermost(packing, extent);
+    packing->placed[index].place = place_outermost(packing, extent, key);
   }
 }
 

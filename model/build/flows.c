@@ -8,6 +8,8 @@
 
 typedef struct {
   TlFlowEvent event;
+  /* How many slice events its track had. The last of them is usually the one that carried it. */
+  guint32 n_staged;
   /* Its draft is NULL if there is no such slice. */
   TlPlace place;
 } FlowPoint;
@@ -15,7 +17,7 @@ typedef struct {
 void
 tl_builder_add_flow(TlBuilder *builder, TlTrackId track, const TlFlowEvent *event)
 {
-  FlowPoint point = {*event};
+  FlowPoint point = {*event, tl_builder_staged_track(builder, track)->staged.n_rows};
 
   if (!tl_builder_accept_time(builder, &point.event.ts, 0))
     return;
@@ -66,11 +68,13 @@ find_enclosing(const Sweep *sweep)
 }
 
 static gssize
-find_at_edge(const Sweep *sweep, const TlFlowEvent *event)
+find_at_edge(const Sweep *sweep, const FlowPoint *point)
 {
+  const TlFlowEvent *event = &point->event;
   const guint32 *open = tl_buffer_items(&sweep->open, guint32);
   gsize n_open = tl_buffer_count(&sweep->open, guint32);
   gssize innermost = -1;
+  gssize namesake = -1;
 
   for (gsize i = 1; i <= MIN(n_open, MAX_NAMESAKE_SEARCH); i++) {
     const TlExtent *extent = &sweep->extents[open[n_open - i]];
@@ -78,22 +82,29 @@ find_at_edge(const Sweep *sweep, const TlFlowEvent *event)
     if ((event->binding == TL_BIND_STARTING ? tl_extent_start(extent) : tl_extent_end(extent)) !=
         event->ts)
       continue;
-    if (tl_table_get(sweep->staged, TL_STAGED_NAME, extent->row) == event->slice_name)
+    if (extent->row + 1 == point->n_staged || (extent->extra && extent->extra == point->n_staged))
       return open[n_open - i];
+    if (namesake < 0 &&
+        tl_table_get(sweep->staged, TL_STAGED_NAME, extent->row) == event->slice_name)
+      namesake = open[n_open - i];
     if (innermost < 0)
       innermost = open[n_open - i];
   }
+  if (namesake >= 0)
+    return namesake;
   return innermost >= 0 ? innermost : find_enclosing(sweep);
 }
 
 static gssize
-find_extent(const Sweep *sweep, const TlFlowEvent *event)
+find_extent(const Sweep *sweep, const FlowPoint *point)
 {
+  const TlFlowEvent *event = &point->event;
+
   if (event->binding == TL_BIND_ENCLOSING)
     return find_enclosing(sweep);
   if (event->binding == TL_BIND_NEXT)
     return sweep->n_before < sweep->n_extents ? (gssize)sweep->n_before : -1;
-  return find_at_edge(sweep, event);
+  return find_at_edge(sweep, point);
 }
 
 void
@@ -109,7 +120,7 @@ tl_bind_flows(TlBuilder *builder, TlStagedTrack *track, const TlExtent *extents,
     FlowPoint *point = &tl_buffer_items(&builder->flow_points, FlowPoint)[keys[i].row];
 
     advance(&sweep, point->event.ts);
-    gssize extent = find_extent(&sweep, &point->event);
+    gssize extent = find_extent(&sweep, point);
     if (extent >= 0)
       point->place = places[extent];
   }

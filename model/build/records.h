@@ -7,6 +7,10 @@
 
 #include "build/builder.h"
 
+/* A record of Tracelane's own, for a state that no switch or wakeup explains. Its fields are "tid",
+ * and optionally "state" (without which the last one just ends), "cpu" and "waker". */
+#define TL_STATE_RECORD "tracelane_thread_state"
+
 typedef struct TlRecords TlRecords;
 typedef struct TlRecordStream TlRecordStream;
 
@@ -51,7 +55,7 @@ typedef struct {
    * and LTT's usertraces do; else TL_NO_ID. CTF's contexts are fields: "context.vtid". */
   gint64 tid;
   gint64 pid;
-  /* From the stream's own writer. */
+  /* From the stream's own writer, and not merged. */
   TlArgsId args;
 } TlRecord;
 

@@ -1,15 +1,24 @@
 /* Rows that need no pairing or nesting. They nearly always come in order, so they are written
  * straight into the finished trace, and a track is sorted only if they did not. */
 #include "build/builder-private.h"
+#include "build/deferred-states.h"
 
-/* Returns the row for the caller to complete, or NULL if it is out of range. */
-static inline gint64 *
-append(TlBuilder *builder, TlTrackId id, gint64 ts, gint64 dur, gint64 label)
+/* How many rows ahead a deferred row's place is fetched. */
+#define FETCH_AHEAD 12
+
+typedef struct {
+  TlStagedTrack *track;
+  gint64 ts;
+  gint64 dur;
+  TlStringId state;
+  gint32 cpu;
+  TlUtid waker;
+} State;
+
+/* Returns the row for the caller to complete. */
+G_ALWAYS_INLINE static inline gint64 *
+append_accepted(TlStagedTrack *track, gint64 ts, gint64 dur, gint64 label)
 {
-  TlStagedTrack *track = tl_builder_staged_track(builder, id);
-
-  if (!tl_builder_accept_time(builder, &ts, dur))
-    return NULL;
   track->unordered |= ts < track->last_ts || track->open_rows.size > 0;
   track->last_ts = ts;
 
@@ -21,6 +30,15 @@ append(TlBuilder *builder, TlTrackId id, gint64 ts, gint64 dur, gint64 label)
   row[TL_COLUMN_LABEL] = label;
   row[TL_COLUMN_OPEN] = dur < 0;
   return row;
+}
+
+/* Returns NULL if the row is out of range. */
+static inline gint64 *
+append(TlBuilder *builder, TlTrackId id, gint64 ts, gint64 dur, gint64 label)
+{
+  if (!tl_builder_accept_time(builder, &ts, dur))
+    return NULL;
+  return append_accepted(tl_builder_staged_track(builder, id), ts, dur, label);
 }
 
 void
@@ -44,19 +62,61 @@ tl_builder_add_sched(TlBuilder *builder, gint32 cpu, gint64 ts, gint64 dur, TlUt
   }
 }
 
+static inline void
+write_state(const State *state)
+{
+  gint64 *row = append_accepted(state->track, state->ts, state->dur, state->state);
+
+  row[TL_STATE_CPU] = state->cpu;
+  row[TL_STATE_WAKER] = state->waker;
+}
+
+TlStateTrack *
+tl_builder_state_track(TlBuilder *builder, TlUtid utid)
+{
+  TlTrackId *track = &tl_buffer_items(&builder->thread_extras, TlThreadExtra)[utid].states;
+
+  if (!*track)
+    *track = tl_builder_new_track(builder, TL_KIND_STATE, TL_OWNER_THREAD(utid), 0);
+  return (TlStateTrack *)tl_builder_staged_track(builder, *track);
+}
+
+void
+tl_builder_defer_state(TlBuilder *builder, TlBuffer *deferred, TlStateTrack *track, gint64 ts,
+                       gint64 dur, TlStringId state, gint32 cpu, TlUtid waker)
+{
+  if (tl_builder_accept_time(builder, &ts, dur))
+    *tl_buffer_push(deferred, State) = (State){(TlStagedTrack *)track, ts, dur, state, cpu, waker};
+}
+
+void
+tl_write_deferred_states(TlBuffer *deferred)
+{
+  const State *states = tl_buffer_items(deferred, State);
+  gsize count = tl_buffer_count(deferred, State);
+
+  for (gsize i = 0; i < count; i++) {
+    if (i + 2 * FETCH_AHEAD < count) {
+      const TlBuffer *tail = &states[i + FETCH_AHEAD].track->staged.tail;
+
+      __builtin_prefetch(states[i + 2 * FETCH_AHEAD].track, 1);
+      __builtin_prefetch(&states[i + 2 * FETCH_AHEAD].track->open_rows.size, 1);
+      if (tail->data)
+        __builtin_prefetch(tail->data + tail->size, 1);
+    }
+    write_state(&states[i]);
+  }
+  deferred->size = 0;
+}
+
 void
 tl_builder_add_state(TlBuilder *builder, TlUtid utid, gint64 ts, gint64 dur, TlStringId state,
                      gint32 cpu, TlUtid waker)
 {
-  TlTrackId *track = &tl_buffer_items(&builder->thread_extras, TlThreadExtra)[utid].states;
-  if (!*track)
-    *track = tl_builder_new_track(builder, TL_KIND_STATE, TL_OWNER_THREAD(utid), 0);
+  TlStagedTrack *track = (TlStagedTrack *)tl_builder_state_track(builder, utid);
 
-  gint64 *row = append(builder, *track, ts, dur, state);
-  if (row) {
-    row[TL_STATE_CPU] = cpu;
-    row[TL_STATE_WAKER] = waker;
-  }
+  if (tl_builder_accept_time(builder, &ts, dur))
+    write_state(&(State){track, ts, dur, state, cpu, waker});
 }
 
 void
@@ -103,7 +163,7 @@ append_open_rows(TlTable *table, const TlBuffer *rows, gint64 trace_end)
 void
 tl_finish_series(TlBuilder *builder, TlStagedTrack *track)
 {
-  append_open_rows(&track->staged, &track->open_rows, builder->trace->end);
+  append_open_rows(&track->staged, &track->open_rows, tl_builder_track_end(builder, track));
   if (track->staged.n_rows == 0)
     return;
   if (track->unordered) {

@@ -164,9 +164,9 @@ nest_extent(Nesting *nesting, TlExtent *extent)
     stack = layer_stack(nesting, layer);
   }
 
-  TlPlace place = tl_place_extent(nesting->track, extent, nesting->track->drafts->pdata[layer],
-                                  tl_buffer_count(stack, gint64),
-                                  innermost_end(stack, nesting->builder->trace->end));
+  TlPlace place = tl_place_extent(
+      nesting->track, extent, nesting->track->drafts->pdata[layer], tl_buffer_count(stack, gint64),
+      innermost_end(stack, tl_builder_track_end(nesting->builder, nesting->track)));
   *tl_buffer_push(stack, gint64) = tl_extent_end(extent);
   if (layer > 0)
     tl_layers_set_end(&nesting->extra_layers, layer - 1, tl_extent_end(extent));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "store/args-cursor.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -17,30 +18,40 @@ typedef struct {
 
 typedef struct {
   const TlArgs *args;
-  TlMap page_numbers;
+  /* For each range of ids from 1, the guint32 index of its first page. */
+  TlBuffer first_pages;
   TlBuffer pages;
 } Census;
 
 static void
 clear_census(Census *census)
 {
-  tl_map_clear(&census->page_numbers);
+  tl_buffer_clear(&census->first_pages);
   tl_buffer_clear(&census->pages);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Census, clear_census)
 
+static void
+add_pages(Census *census)
+{
+  TlArgsId first;
+  TlArgsId limit;
+
+  for (guint32 range = 1; tl_args_id_range(census->args, range, &first, &limit); range++) {
+    *tl_buffer_push(&census->first_pages, guint32) = tl_buffer_count(&census->pages, Page);
+    for (; first < limit; first += PAGE_IDS)
+      *tl_buffer_push(&census->pages, Page) = (Page){first};
+  }
+}
+
 static inline void
 mark_set(Census *census, TlArgsId id)
 {
-  guint32 *number = tl_map_slot(&census->page_numbers, id / PAGE_IDS);
+  guint32 first_page = tl_buffer_items(&census->first_pages, guint32)[tl_args_range_of(id) - 1];
+  Page *page = &tl_buffer_items(&census->pages, Page)[first_page + (guint32)id / PAGE_IDS];
 
-  if (G_UNLIKELY(!*number)) {
-    *tl_buffer_push(&census->pages, Page) = (Page){id - id % PAGE_IDS};
-    *number = tl_buffer_count(&census->pages, Page);
-  }
-  tl_buffer_items(&census->pages, Page)[*number - 1].words[id % PAGE_IDS / 64] |= (guint64)1
-                                                                                  << id % 64;
+  page->words[id % PAGE_IDS / 64] |= (guint64)1 << id % 64;
 }
 
 static void
@@ -66,6 +77,7 @@ take_census(const TlTrace *trace, GCancellable *cancellable)
   Census census = {trace->args};
   const TlLanes *slices = &trace->kinds[TL_KIND_SLICE];
 
+  add_pages(&census);
   for (guint32 i = 0; i < slices->n_lanes; i++)
     mark_column(&census, &slices->lanes[i].table, TL_SLICE_ARGS, cancellable);
   mark_column(&census, &trace->events, TL_EVENT_ARGS, cancellable);
@@ -77,6 +89,7 @@ take_census(const TlTrace *trace, GCancellable *cancellable)
 static guint64
 read_page(const Census *census, const Page *page, guint64 n_rows, TlBuffer *sets)
 {
+  TlArgsCursor cursor = {census->args};
   g_auto(TlMap) memo = {0};
 
   for (guint i = 0; i < G_N_ELEMENTS(page->words); i++) {
@@ -84,7 +97,7 @@ read_page(const Census *census, const Page *page, guint64 n_rows, TlBuffer *sets
       TlArgsId id = page->first + i * 64 + __builtin_ctzll(word);
       guint64 begin = n_rows;
 
-      n_rows += tl_args_count(census->args, id, &memo);
+      n_rows += tl_args_cursor_count(&cursor, id, &memo);
       if (sets)
         *tl_buffer_push(sets, TlSqlArgSet) = (TlSqlArgSet){id, begin, n_rows};
     }

@@ -21,14 +21,19 @@ enum {
 #define SHAPE_NONE (-1)
 #define SHAPE_MERGED (-2)
 
-/* A shape is a run of these, each followed by its key and a NUL, and then a zero byte. */
+/* A shape is a run of these, each followed by its key and a NUL, and then a zero byte. Before it
+ * stands their number, as a guint32. */
 typedef struct __attribute__((packed)) {
   guint8 type;
   guint32 size;
 } KeyHeader;
 
 /* Integers are zigzag varints, and reals their 8 bytes. A string is the varint offset of its text,
- * or a zero byte and the text itself. Text ends in a NUL. */
+ * or a varint 0 and the text itself. Text ends in a NUL.
+ *
+ * A varint of N bytes has N - 1 zero bits, a one and then the number, so that one load reads it
+ * with no branch. A number too large for eight bytes follows a zero byte whole. */
+#define MAX_VARINT_SIZE 9
 
 struct TlArgsWriter {
   guint32 number;

@@ -1,53 +1,33 @@
-#include "store/args-private.h"
+#include "store/args-cursor.h"
 
 /* Up to this many keys, comparing each pair is quicker than hashing them. */
 #define FEW_KEYS 16
 
-typedef struct {
-  const guint8 *chunk;
-  const guint8 *values;
-  gint64 shape;
-} Set;
+static inline void
+open_block(TlArgsCursor *cursor, TlArgsId id)
+{
+  const TlArgsWriter *writer = args_writer(cursor->args, ID_WRITER(id));
 
-static inline Set
+  cursor->block = id / TL_BLOCK_ROWS;
+  cursor->chunks = tl_buffer_items(&writer->chunks, const guint8 *const);
+  for (guint column = 0; column < N_SET_COLUMNS; column++)
+    cursor->columns[column] = tl_table_cells(&writer->sets, column, ID_ROW(id));
+}
+
+void
+tl_args_cursor_open_block(TlArgsCursor *cursor, TlArgsId id)
+{
+  open_block(cursor, id);
+  tl_table_prefetch(&args_writer(cursor->args, ID_WRITER(id))->sets, ID_ROW(id) + TL_BLOCK_ROWS);
+}
+
+static inline TlArgSet
 find_set(const TlArgs *args, TlArgsId id)
 {
-  const TlArgsWriter *writer = args_writer(args, ID_WRITER(id));
-  gint64 chunk_index = tl_table_get(&writer->sets, SET_CHUNK, ID_ROW(id));
-  const guint8 *chunk = tl_buffer_items(&writer->chunks, const guint8 *)[chunk_index];
+  TlArgsCursor cursor = {args};
 
-  return (Set){chunk, chunk + tl_table_get(&writer->sets, SET_VALUES, ID_ROW(id)),
-               tl_table_get(&writer->sets, SET_SHAPE, ID_ROW(id))};
-}
-
-static inline guint64
-read_varint(const guint8 **at)
-{
-  guint64 value = 0;
-
-  for (guint shift = 0;; shift += 7) {
-    guint8 byte = *(*at)++;
-    value |= (guint64)(byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return value;
-  }
-}
-
-static inline void
-read_value(Set *set, TlArg *arg)
-{
-  if (arg->type == TL_ARG_STRING) {
-    guint64 offset = read_varint(&set->values);
-    arg->string = (const char *)(offset ? set->chunk + offset : set->values);
-    if (!offset)
-      set->values += strlen(arg->string) + 1;
-  } else if (arg->type == TL_ARG_REAL) {
-    memcpy(&arg->real, set->values, sizeof arg->real);
-    set->values += sizeof arg->real;
-  } else if (arg->type != TL_ARG_NULL) {
-    guint64 zigzag = read_varint(&set->values);
-    arg->integer = (gint64)(zigzag >> 1 ^ -(zigzag & 1));
-  }
+  open_block(&cursor, id);
+  return tl_args_cursor_find(&cursor, id);
 }
 
 static bool
@@ -87,23 +67,24 @@ drop_overridden(TlBuffer *out, gsize first, gsize later)
 static void
 append_set(const TlArgs *args, TlArgsId id, TlBuffer *out)
 {
-  Set set = find_set(args, id);
+  TlArgSet set = find_set(args, id);
 
-  if (set.shape == SHAPE_MERGED) {
+  if (!set.shape) {
     gsize first = tl_buffer_count(out, TlArg);
-    append_set(args, read_varint(&set.values), out);
+    append_set(args, tl_arg_set_next_varint(&set), out);
     gsize later = tl_buffer_count(out, TlArg);
-    append_set(args, read_varint(&set.values), out);
+    append_set(args, tl_arg_set_next_varint(&set), out);
     drop_overridden(out, first, later);
     return;
   }
 
-  for (const guint8 *at = set.chunk + set.shape; *at;) {
+  for (const guint8 *at = set.shape; *at;) {
     KeyHeader header = *(const KeyHeader *)at;
     TlArg *arg = tl_buffer_push(out, TlArg);
 
     *arg = (TlArg){.key = (const char *)at + sizeof header, .type = header.type};
-    read_value(&set, arg);
+    TlArgValue value = tl_arg_set_next(&set, header.type);
+    memcpy(&arg->integer, &value, sizeof value);
     at += sizeof header + header.size + 1;
   }
 }
@@ -121,16 +102,16 @@ tl_args_read(const TlArgs *args, TlArgsId id, TlBuffer *out)
 static guint64
 shape_key(const TlArgs *args, TlArgsId id)
 {
-  Set set = find_set(args, id);
-  if (set.shape != SHAPE_MERGED)
-    return (guintptr)(set.chunk + set.shape);
+  TlArgSet set = find_set(args, id);
+  if (set.shape)
+    return (guintptr)set.shape;
 
-  guint64 earlier = shape_key(args, read_varint(&set.values));
-  return tl_hash_mix(earlier, shape_key(args, read_varint(&set.values)));
+  guint64 earlier = shape_key(args, tl_arg_set_next_varint(&set));
+  return tl_hash_mix(earlier, shape_key(args, tl_arg_set_next_varint(&set)));
 }
 
 guint32
-tl_args_count(const TlArgs *args, TlArgsId id, TlMap *memo)
+tl_args_count_merged(const TlArgs *args, TlArgsId id, TlMap *memo)
 {
   guint32 *count = tl_map_slot(memo, shape_key(args, id));
 
@@ -151,17 +132,12 @@ tl_args_exists(const TlArgs *args, TlArgsId id)
   return ID_ROW(id) < sets->n_rows && tl_table_get(sets, SET_SHAPE, ID_ROW(id)) != SHAPE_NONE;
 }
 
-gconstpointer
-tl_args_shape(const TlArgs *args, TlArgsId id)
+bool
+tl_args_id_range(const TlArgs *args, guint32 number, TlArgsId *first, TlArgsId *limit)
 {
-  if (!id)
-    return NULL;
-
-  Set set = find_set(args, id);
-
-  /* Whoever asks is about to read the set, and then those that were written after it. */
-  __builtin_prefetch(set.values + 64);
-  if (ID_ROW(id) % TL_BLOCK_ROWS == 0)
-    tl_table_prefetch(&args_writer(args, ID_WRITER(id))->sets, ID_ROW(id) + TL_BLOCK_ROWS);
-  return set.shape == SHAPE_MERGED ? NULL : set.chunk + set.shape;
+  if (number > args->n_writers)
+    return false;
+  *first = (TlArgsId)number << 32;
+  *limit = *first + args_writer(args, number)->sets.n_rows;
+  return true;
 }

@@ -1,7 +1,7 @@
+#include "base/processor.h"
 #include "store/args-private.h"
 
 #define CHUNK_SIZE ((gsize)1 << 20)
-#define MAX_VARINT_SIZE 10
 
 TlArgs *
 tl_args_new(TlArena *arena)
@@ -57,7 +57,8 @@ store_chunk(TlArgsWriter *writer)
   if (writer->chunk.size == 0)
     return;
 
-  guint8 *copy = tl_arena_alloc(writer->sets.arena, writer->chunk.size);
+  /* The last varint too is read as a whole word. */
+  guint8 *copy = tl_arena_alloc(writer->sets.arena, writer->chunk.size + sizeof(guint64));
   memcpy(copy, writer->chunk.data, writer->chunk.size);
   *tl_buffer_push(&writer->chunks, guint8 *) = copy;
   writer->chunk.size = 0;
@@ -65,7 +66,7 @@ store_chunk(TlArgsWriter *writer)
   tl_map_clear(&writer->seen);
 }
 
-static TlArgsId
+G_ALWAYS_INLINE static inline TlArgsId
 add_set(TlArgsWriter *writer, gint64 shape)
 {
   TlArgsId id = (TlArgsId)writer->number << 32 | writer->sets.n_rows;
@@ -98,15 +99,23 @@ tl_args_flush_all(TlArgs *args)
     tl_args_flush(args_writer(args, number));
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 write_varint(TlBuffer *out, guint64 value)
 {
   guint8 *at = tl_buffer_reserve(out, MAX_VARINT_SIZE);
+  gsize start = out->size;
+  guint size = (64 - __builtin_clzll(value | 1) + 6) / 7;
 
-  for (; value >= 0x80; value >>= 7)
-    *at++ = value | 0x80;
-  *at++ = value;
-  out->size = at - out->data;
+  if (G_UNLIKELY(size >= MAX_VARINT_SIZE)) {
+    *at = 0;
+    memcpy(at + 1, &value, sizeof value);
+    out->size += MAX_VARINT_SIZE;
+    return;
+  }
+
+  guint64 word = GUINT64_TO_LE((value << 1 | 1) << (size - 1));
+  memcpy(at, &word, sizeof word);
+  out->size = start + size;
 }
 
 static inline void
@@ -128,14 +137,14 @@ write_key(TlBuffer *out, TlArgType type, const char *key, gsize size)
 
 /* Returns where the chunk has these bytes and a NUL, or -1. Then it notes that the caller is about
  * to write them at @next. */
-static inline gint64
+G_ALWAYS_INLINE static inline gint64
 find_in_chunk(TlArgsWriter *writer, const void *bytes, gsize size, gsize next)
 {
   guint32 *slot = tl_map_slot(&writer->seen, tl_hash_bytes(bytes, size));
   gsize at = (gsize)*slot - 1;
 
   if (*slot && at + size < writer->chunk.size && writer->chunk.data[at + size] == 0 &&
-      memcmp(writer->chunk.data + at, bytes, size) == 0)
+      tl_bytes_equal(writer->chunk.data + at, bytes, size))
     return (gint64)at;
   *slot = next + 1;
   return -1;
@@ -163,25 +172,27 @@ tl_args_add_real(TlArgsWriter *writer, const char *key, gsize key_size, double v
 }
 
 static void
+write_text(TlBuffer *out, const char *text, gsize size)
+{
+  g_autofree char *repaired = NULL;
+
+  if (!g_utf8_validate_len(text, size, NULL)) {
+    text = repaired = g_utf8_make_valid(text, (gssize)size);
+    size = strlen(repaired);
+  }
+  tl_buffer_append(out, text, size);
+  *tl_buffer_push(out, char) = '\0';
+}
+
+G_ALWAYS_INLINE static inline void
 write_string(TlArgsWriter *writer, const char *value, gsize size)
 {
   value = size ? value : "";
 
   gint64 earlier = find_in_chunk(writer, value, size, writer->chunk.size + 1);
-  if (earlier > 0) {
-    write_varint(&writer->chunk, earlier);
-    return;
-  }
-
-  g_autofree char *repaired = NULL;
-  if (!g_utf8_validate_len(value, size, NULL)) {
-    repaired = g_utf8_make_valid(value, (gssize)size);
-    value = repaired;
-    size = strlen(repaired);
-  }
-  char *text = tl_buffer_extend(&writer->chunk, size + 2);
-  text[0] = text[size + 1] = '\0';
-  memcpy(text + 1, value, size);
+  write_varint(&writer->chunk, MAX(earlier, 0));
+  if (earlier <= 0)
+    write_text(&writer->chunk, value, size);
 }
 
 void
@@ -196,8 +207,11 @@ static void
 write_shape(TlArgsWriter *writer)
 {
   const guint8 *end = writer->shape.data + writer->shape.size;
+  gsize start = writer->chunk.size;
+  guint32 count = 0;
 
-  for (const guint8 *at = writer->shape.data; at < end;) {
+  tl_buffer_extend(&writer->chunk, sizeof count);
+  for (const guint8 *at = writer->shape.data; at < end; count++) {
     KeyHeader header = *(const KeyHeader *)at;
     const char *key = (const char *)at + sizeof header;
 
@@ -210,14 +224,17 @@ write_shape(TlArgsWriter *writer)
     at += sizeof header + header.size + 1;
   }
   *tl_buffer_push(&writer->chunk, guint8) = 0;
+  memcpy(writer->chunk.data + start, &count, sizeof count);
 }
 
 static gint64
 end_shape(TlArgsWriter *writer)
 {
-  gint64 shape = find_in_chunk(writer, writer->shape.data, writer->shape.size, writer->chunk.size);
+  gsize next = writer->chunk.size + sizeof(guint32);
+  gint64 shape = find_in_chunk(writer, writer->shape.data, writer->shape.size, next);
+
   if (shape < 0) {
-    shape = (gint64)writer->chunk.size;
+    shape = (gint64)next;
     write_shape(writer);
   }
   writer->shape.size = 0;
@@ -230,6 +247,7 @@ tl_args_end(TlArgsWriter *writer)
   return writer->shape.size ? add_set(writer, end_shape(writer)) : 0;
 }
 
+TL_FOR_EACH_PROCESSOR
 TlArgsId
 tl_args_write(TlArgsWriter *writer, const TlArgInput *inputs, gsize count, TlShapeMemo *memo)
 {

@@ -101,11 +101,5 @@ TlArgsId tl_args_merge(TlArgsWriter *writer, TlArgsId earlier, TlArgsId later);
 /* Replaces the content of @out with the set's TlArg items, and returns how many there are. @id
  * must be 0 or have come from a writer. */
 gsize tl_args_read(const TlArgs *args, TlArgsId id, TlBuffer *out);
-/* The number of items in a set. @memo, which starts empty, spares reading sets of known shapes. */
-guint32 tl_args_count(const TlArgs *args, TlArgsId id, TlMap *memo);
 /* Whether @id, which can be any number, names a set. */
 bool tl_args_exists(const TlArgs *args, TlArgsId id);
-
-/* Sets with the same shape have the same keys and types, in the same order, so what was worked
- * out from one holds for the next. A merged set has none: NULL. */
-gconstpointer tl_args_shape(const TlArgs *args, TlArgsId id);

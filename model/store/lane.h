@@ -22,7 +22,7 @@ typedef enum {
 /* The columns of every kind of lane. */
 enum {
   TL_COLUMN_TS,
-  /* Never negative: what has no end lasts to the end of its parent, or of the trace. */
+  /* Never negative: what has no end lasts to the end of its parent, or of its source. */
   TL_COLUMN_DUR,
   /* What gives the row its name and colour: a TlUtid for TL_KIND_SCHED, a real for
    * TL_KIND_COUNTER, else a TlStringId. */

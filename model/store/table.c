@@ -1,5 +1,6 @@
 #include "store/table.h"
 
+#include "base/processor.h"
 #include "base/sort.h"
 
 /* A cell is read with one 8-byte load at any bit offset, which holds no more bits than this. */
@@ -20,37 +21,29 @@ tl_table_clear(TlTable *table)
   table->n_rows = 0;
 }
 
-/* Packing is a fifth of the time of loading, so it is compiled for wider vectors too, and the
- * processor's own is picked when the program starts. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define FOR_EACH_VECTOR_WIDTH
-#endif
-
-#define VECTOR_CELLS 4
+#define VECTOR_CELLS 8
 
 G_STATIC_ASSERT(TL_MAX_COLUMNS % VECTOR_CELLS == 0);
 
-typedef gint64 Vector __attribute__((vector_size(VECTOR_CELLS * sizeof(gint64))));
-
 /* Measures neighbouring columns together, reading up to a vector past the last cell. */
-FOR_EACH_VECTOR_WIDTH
-static void
+G_ALWAYS_INLINE static inline void
 measure(const gint64 *cells, guint n_columns, guint n_rows, TlPackedColumn *columns)
 {
   for (guint first = 0; first < n_columns; first += VECTOR_CELLS) {
-    Vector least;
-    memcpy(&least, cells + first, sizeof least);
-    Vector greatest = least;
+    gint64 least[VECTOR_CELLS];
+    gint64 greatest[VECTOR_CELLS];
 
-    for (guint row = 1; row < n_rows; row++) {
-      Vector next;
-      memcpy(&next, cells + row * n_columns + first, sizeof next);
-      least ^= (least ^ next) & (next < least);
-      greatest ^= (greatest ^ next) & (next > greatest);
+    memcpy(least, cells + first, sizeof least);
+    memcpy(greatest, least, sizeof greatest);
+    for (gsize row = 1; row < n_rows; row++) {
+      const gint64 *next = cells + row * n_columns + first;
+
+      for (gsize i = 0; i < VECTOR_CELLS; i++) {
+        least[i] = MIN(least[i], next[i]);
+        greatest[i] = MAX(greatest[i], next[i]);
+      }
     }
-    for (guint i = 0; i < VECTOR_CELLS; i++) {
+    for (guint i = 0; i < MIN(VECTOR_CELLS, n_columns - first); i++) {
       guint64 range = (guint64)greatest[i] - (guint64)least[i];
       guint bits = range ? 64 - __builtin_clzll(range) : 0;
       columns[first + i] = (TlPackedColumn){least[i], 0, bits > MAX_PACKED_BITS ? 64 : bits};
@@ -65,12 +58,16 @@ pack_groups(guint8 *out, TlPackedColumn column, const gint64 *cells, guint strid
 {
   guint64 pending = 0;
   guint n_pending = 0;
+  guint64 leasts = 0;
 
-  for (guint row = 0; row < n_rows; row += group) {
+  for (guint i = 0; i < group; i++)
+    leasts += (guint64)column.least << i * column.bits;
+  for (gsize row = 0; row < n_rows; row += group) {
     guint64 word = 0;
-    for (guint i = 0; i < group; i++)
-      word |= ((guint64)cells[(row + i) * stride] - (guint64)column.least) << i * column.bits;
-    pending |= word << n_pending;
+#pragma GCC unroll 8
+    for (gsize i = group; i-- > 0;)
+      word = (word << column.bits % 64) + (guint64)cells[(row + i) * stride];
+    pending |= (word - leasts) << n_pending;
     n_pending += group * column.bits;
 
     word = GUINT64_TO_LE(pending);
@@ -81,10 +78,12 @@ pack_groups(guint8 *out, TlPackedColumn column, const gint64 *cells, guint strid
   }
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 pack(guint8 *out, TlPackedColumn column, const gint64 *cells, guint stride, guint n_rows)
 {
-  if (n_rows % 4 == 0 && 4 * column.bits <= MAX_PACKED_BITS)
+  if (n_rows % 8 == 0 && 8 * column.bits <= MAX_PACKED_BITS)
+    pack_groups(out, column, cells, stride, n_rows, 8);
+  else if (n_rows % 4 == 0 && 4 * column.bits <= MAX_PACKED_BITS)
     pack_groups(out, column, cells, stride, n_rows, 4);
   else if (n_rows % 2 == 0 && 2 * column.bits <= MAX_PACKED_BITS)
     pack_groups(out, column, cells, stride, n_rows, 2);
@@ -92,13 +91,12 @@ pack(guint8 *out, TlPackedColumn column, const gint64 *cells, guint stride, guin
     pack_groups(out, column, cells, stride, n_rows, 1);
 }
 
-void
-tl_table_pack_tail(TlTable *table)
+TL_FOR_EACH_PROCESSOR
+static void
+pack_block(TlTable *table)
 {
-  if (table->tail.size == 0)
-    return;
-
-  memset(tl_buffer_reserve(&table->tail, sizeof(Vector)), 0, sizeof(Vector));
+  memset(tl_buffer_reserve(&table->tail, VECTOR_CELLS * sizeof(gint64)), 0,
+         VECTOR_CELLS * sizeof(gint64));
 
   const gint64 *cells = tl_buffer_items(&table->tail, gint64);
   guint n_columns = table->n_columns;
@@ -120,6 +118,13 @@ tl_table_pack_tail(TlTable *table)
   }
   *tl_buffer_push(&table->blocks, guint8 *) = block;
   table->tail.size = 0;
+}
+
+void
+tl_table_pack_tail(TlTable *table)
+{
+  if (table->tail.size)
+    pack_block(table);
 }
 
 void

@@ -1,5 +1,7 @@
 #include "store/zoom.h"
 
+#include "base/processor.h"
+
 #define LEAF_ROWS 16
 #define FAN_OUT 4
 
@@ -88,7 +90,7 @@ summarise_values(const TlLane *lane, const Leaf *leaf, guint32 first, guint32 en
 }
 
 /* In integers and with no branch, since which row is busy or longest cannot be predicted. */
-static TlSummary
+G_ALWAYS_INLINE static inline TlSummary
 summarise_spans(const TlLane *lane, const Leaf *leaf, guint32 first, guint32 end)
 {
   guint64 best_score = 0;
@@ -114,6 +116,7 @@ summarise_spans(const TlLane *lane, const Leaf *leaf, guint32 first, guint32 end
   return summary;
 }
 
+TL_FOR_EACH_PROCESSOR
 static TlSummary
 summarise_leaf(const TlLane *lane, guint32 index)
 {
@@ -204,6 +207,7 @@ emit(Query *query, const TlSummary *summary)
   }
 }
 
+TL_FOR_EACH_PROCESSOR
 static void
 visit_leaf(Query *query, guint32 index)
 {

@@ -78,6 +78,48 @@ test_sort_is_stable(void)
   }
 }
 
+static void
+test_pairs_sort_like_keys(void)
+{
+  g_autoptr(GRand) rand = g_rand_new_with_seed(4);
+
+  for (int round = 0; round < 300; round++) {
+    gsize count = g_rand_int_range(rand, 1, 700);
+    g_autofree TlSortKey *keys = g_new(TlSortKey, count);
+    g_autofree TlSortPair *pairs = g_new(TlSortPair, 2 * count);
+
+    for (guint32 row = 0; row < count; row++) {
+      gint64 key = (gint64)((guint64)g_rand_int(rand) << 32 | g_rand_int(rand)) >> round % 64;
+
+      keys[row] = (TlSortKey){key, 0, row};
+      pairs[row] = (TlSortPair){key, row};
+    }
+    tl_sort_keys(keys, count);
+
+    const TlSortPair *sorted = tl_sort_pairs(pairs, pairs + count, count);
+    for (gsize i = 0; i < count; i++)
+      g_assert_cmpuint(sorted[i].value, ==, keys[i].row);
+  }
+}
+
+static void
+test_every_byte_counts_in_comparing_and_hashing(void)
+{
+  const char text[] = "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
+
+  for (gsize size = 1; size < sizeof text; size++) {
+    g_autofree char *other = g_memdup2(text, size);
+
+    g_assert_true(tl_bytes_equal(text, other, size));
+    for (gsize i = 0; i < size; i++) {
+      other[i] = 'b';
+      g_assert_false(tl_bytes_equal(text, other, size));
+      g_assert_cmpuint(tl_hash_bytes(text, size), !=, tl_hash_bytes(other, size));
+      other[i] = 'a';
+    }
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -86,5 +128,7 @@ main(int argc, char **argv)
   g_test_add_func("/interner/numbers-in-order-of-first-use",
                   test_interner_numbers_in_order_of_first_use);
   g_test_add_func("/sort/is-stable", test_sort_is_stable);
+  g_test_add_func("/sort/pairs-sort-like-keys", test_pairs_sort_like_keys);
+  g_test_add_func("/hash/every-byte-counts", test_every_byte_counts_in_comparing_and_hashing);
   return g_test_run();
 }

@@ -76,6 +76,29 @@ test_pipeline_commits_in_order_until_told_to_stop(void)
   }
 }
 
+static int n_settled;
+
+static void
+settle_square(gpointer worker)
+{
+  g_assert_cmpint(*(int *)worker, ==, n_settled * n_settled);
+  n_settled++;
+}
+
+static void
+test_pipeline_settles_every_piece_in_order(void)
+{
+  static const TlPipeline pipeline = {new_number,    g_free,        take_number,
+                                      square_number, commit_square, .settle = settle_square};
+
+  for (char threads[] = "1"; *threads <= '5'; ++*threads) {
+    n_settled = 0;
+    g_setenv("TRACELANE_THREADS", threads, TRUE);
+    tl_pipeline_run(&pipeline, &(Squares){.last_wanted = -1});
+    g_assert_cmpint(n_settled, ==, N_PIECES);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -83,5 +106,7 @@ main(int argc, char **argv)
   g_test_add_func("/parallel/loop-calls-each-index-once", test_loop_calls_each_index_once);
   g_test_add_func("/parallel/pipeline-commits-in-order-until-told-to-stop",
                   test_pipeline_commits_in_order_until_told_to_stop);
+  g_test_add_func("/parallel/pipeline-settles-every-piece-in-order",
+                  test_pipeline_settles_every_piece_in_order);
   return g_test_run();
 }

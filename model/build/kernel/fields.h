@@ -2,39 +2,29 @@
 #pragma once
 
 #include "build/kernel/stream.h"
+#include "store/args-cursor.h"
 
 /* A record, ready to be interpreted. */
 typedef struct {
   gint64 ts;
   const TlRecordType *type;
   TlArgsId args;
-  gconstpointer shape;
+  /* Four bits for each TlField: its place in @values. */
+  guint64 places;
   gint32 cpu;
   /* One bit for each TlField that the record has with that kind of value. */
   guint16 integers;
   guint16 texts;
   bool has_backtrace;
-  union {
-    gint64 integer;
-    const char *text;
-  } fields[TL_N_FIELDS];
+  TlArgValue values[];
 } TlKernelEvent;
 
 G_STATIC_ASSERT(TL_N_FIELDS <= 16);
 
-static inline void
-tl_event_init(TlKernelEvent *event, const TlRecordStream *stream, const TlRecord *record)
+static inline TlArgValue
+tl_event_value(const TlKernelEvent *event, TlField field)
 {
-  event->ts = record->ts;
-  event->type = tl_record_stream_get_type(stream, record->type);
-  event->args = record->args;
-  event->cpu = record->cpu;
-  event->integers = (record->tid != TL_NO_ID) << TL_CONTEXT_TID | (record->pid != TL_NO_ID)
-                                                                      << TL_CONTEXT_PID;
-  event->texts = 0;
-  event->has_backtrace = false;
-  event->fields[TL_CONTEXT_TID].integer = record->tid;
-  event->fields[TL_CONTEXT_PID].integer = record->pid;
+  return event->values[event->places >> 4 * field & 15];
 }
 
 static inline bool
@@ -47,14 +37,14 @@ tl_event_has(const TlKernelEvent *event, TlField field)
 static inline gint64
 tl_event_integer(const TlKernelEvent *event, TlField field)
 {
-  return tl_event_has(event, field) ? event->fields[field].integer : TL_NO_ID;
+  return tl_event_has(event, field) ? tl_event_value(event, field).integer : TL_NO_ID;
 }
 
 /* Returns NULL if the event has no such text. It lives as long as the trace. */
 static inline const char *
 tl_event_text(const TlKernelEvent *event, TlField field)
 {
-  return event->texts >> field & 1 ? event->fields[field].text : NULL;
+  return event->texts >> field & 1 ? tl_event_value(event, field).text : NULL;
 }
 
 static inline const TlTracer *
@@ -63,18 +53,25 @@ tl_event_tracer(const TlKernelEvent *event)
   return &event->type->stream->tracer;
 }
 
-/* Belongs to one thread. It starts with only @args set. */
+/* Belongs to one thread. It starts with only the cursor's store set. */
 typedef struct {
-  const TlArgs *args;
-  TlBuffer values;
-  /* Where the fields are, for each meaning and shape of arguments that has been seen. */
+  TlArgsCursor cursor;
+  TlBuffer args;
+  /* Where the fields are, for each kind of record and shape of arguments that has been seen. */
   TlMap layout_numbers;
   TlBuffer layouts;
+  TlBuffer steps;
 } TlFieldReader;
 
 void tl_field_reader_clear(TlFieldReader *reader);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlFieldReader, tl_field_reader_clear)
 
-/* Completes events that tl_event_init() has started. */
-void tl_field_reader_read(TlFieldReader *reader, TlKernelEvent *events, gsize count);
+/* Each appends events to @events, where they differ in size. */
+
+/* Returns the event, which moves when @events grows. */
+const TlKernelEvent *tl_field_reader_read(TlFieldReader *reader, const TlRecordStream *stream,
+                                          const TlRecord *record, TlBuffer *events);
+/* Also appends a TlSortPair to @times for each: its time, and its offset in @events. */
+void tl_field_reader_read_rows(TlFieldReader *reader, TlRunRows rows, TlBuffer *events,
+                               TlBuffer *times);

@@ -71,7 +71,8 @@ void
 tl_interpreter_prepare(TlRecordStream *stream)
 {
   TlMachine *machine = stream->machine;
-  g_auto(TlFieldReader) reader = {.args = tl_builder_args(machine->builder)};
+  g_auto(TlFieldReader) reader = {.cursor.args = tl_builder_args(machine->builder)};
+  g_auto(TlBuffer) room = {0};
 
   stream->dialect = tl_state_dialect(&stream->tracer);
   machine->is_ltt |= tl_tracer_is_ltt(&stream->tracer);
@@ -79,18 +80,17 @@ tl_interpreter_prepare(TlRecordStream *stream)
   tl_call_names_add_labels(machine, stream);
 
   for (gsize i = 0; i < tl_buffer_count(&stream->previews, TlRecord); i++) {
-    TlKernelEvent event;
+    const TlRecord *record = &tl_buffer_items(&stream->previews, TlRecord)[i];
+    const TlKernelEvent *event = tl_field_reader_read(&reader, stream, record, &room);
+    TlMeaning meaning = event->type->meaning;
 
-    tl_event_init(&event, stream, &tl_buffer_items(&stream->previews, TlRecord)[i]);
-    tl_field_reader_read(&reader, &event, 1);
-
-    TlMeaning meaning = event.type->meaning;
+    room.size = 0;
     if (meaning == TL_MEANS_SWITCH)
-      tl_scheduler_preview(machine, &event);
+      tl_scheduler_preview(machine, event);
     else if (call_roles[meaning].role == CALL_LISTING)
-      tl_call_names_preview(machine, call_roles[meaning].kind, &event);
+      tl_call_names_preview(machine, call_roles[meaning].kind, event);
     else
-      tl_tasks_preview(machine, &event);
+      tl_tasks_preview(machine, event);
   }
 }
 
@@ -140,6 +140,9 @@ dispatch(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *run
   case TL_MEANS_LATE_WAKEUP:
   case TL_MEANS_FIRST_WAKEUP:
     tl_scheduler_wake(machine, event->ts, subject(machine, event), running);
+    break;
+  case TL_MEANS_STATE:
+    tl_scheduler_set_state(machine, event);
     break;
   case TL_MEANS_NEW_TASK:
   case TL_MEANS_FORK:

@@ -26,11 +26,12 @@ id_space_clear(TlIdSpace *ids)
 }
 
 TlMachine *
-tl_machine_new(TlBuilder *builder, bool shares_ids)
+tl_machine_new(TlBuilder *builder, TlBuffer *deferred_states, bool shares_ids)
 {
   TlMachine *machine = g_new0(TlMachine, 1);
 
   machine->builder = builder;
+  machine->deferred_states = deferred_states;
   machine->arena = tl_arena_new();
   machine->ids.is_shared = shares_ids;
   return machine;

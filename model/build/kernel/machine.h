@@ -1,6 +1,7 @@
 /* What is known about one boot of one machine, at the time of the record being interpreted. */
 #pragma once
 
+#include "build/deferred-states.h"
 #include "build/kernel/task-states.h"
 
 typedef enum {
@@ -37,6 +38,8 @@ typedef struct {
   TlUtid waker;
   /* Where it is running, or TL_NO_CPU. */
   gint32 cpu;
+  /* NULL before its first row. */
+  TlStateTrack *states;
 
   const char *guessed_name;
   /* TL_NO_ID until it has a process. */
@@ -101,6 +104,8 @@ struct TlMachine {
   TlMap listed_vtids;
   TlMap listed_levels;
 
+  /* Where thread_state rows wait to be written. All machines have the same. */
+  TlBuffer *deferred_states;
   TlStateCache states;
   TlTaskState running;
   TlTaskState runnable;
@@ -125,7 +130,7 @@ struct TlMachine {
   guint64 n_calls_without_thread;
 };
 
-TlMachine *tl_machine_new(TlBuilder *builder, bool shares_ids);
+TlMachine *tl_machine_new(TlBuilder *builder, TlBuffer *deferred_states, bool shares_ids);
 void tl_machine_free(TlMachine *machine);
 
 static inline gsize

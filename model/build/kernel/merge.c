@@ -1,103 +1,132 @@
+/* Runs are cut into strides, which are put in the order of their first records. A batch is whatever
+ * comes before the first record of some later stride. Its size is thus bounded however the times
+ * are spread, and choosing it costs nothing for each record. */
 #include "build/kernel/merge.h"
 
 #include "base/sort.h"
 
+#define STRIDE_ROWS 128
+/* Enough to make handing a batch over cheap, and few enough to stay in a core's cache. */
+#define BATCH_STRIDES 16
+
+/* A run with rows that are not given out yet, though their stride has had its turn. */
+typedef struct {
+  guint32 run;
+  guint32 begin;
+} OpenRun;
+
 struct TlMerge {
   TlRun *const *runs;
-  /* The runs by their first time. One joins the heap only when its turn has come, so that the
-   * heap holds just those that overlap: one for each CPU, however long the trace is. */
-  TlSortKey *waiting;
-  guint32 n_runs;
-  guint32 n_joined;
-  /* The next record of each run that has joined. */
-  TlMerged *heap;
-  gsize heap_size;
+  /* TlSortPair items: the time of a stride's first row, and its run and that row. */
+  TlBuffer stride_room;
+  const TlSortPair *next_stride;
+  const TlSortPair *strides_end;
+  /* For each run, the end of the strides that have had their turn. */
+  guint32 *ends;
+  GArray *open_runs;
+  bool *is_open;
 };
 
 TlMerge *
 tl_merge_new(TlRun *const *runs, guint32 n_runs)
 {
   TlMerge *merge = g_new0(TlMerge, 1);
+  TlBuffer *room = &merge->stride_room;
 
   merge->runs = runs;
-  merge->n_runs = n_runs;
-  merge->heap = g_new(TlMerged, n_runs);
-  merge->waiting = g_new(TlSortKey, n_runs);
+  merge->ends = g_new0(guint32, n_runs);
+  merge->is_open = g_new0(bool, n_runs);
+  merge->open_runs = g_array_new(FALSE, FALSE, sizeof(OpenRun));
   for (guint32 run = 0; run < n_runs; run++)
-    merge->waiting[run] =
-        (TlSortKey){.major = tl_table_get(&runs[run]->rows, TL_STAGED_TS, 0), .row = run};
-  tl_sort_keys(merge->waiting, n_runs);
+    for (guint32 row = 0; row < runs[run]->rows.n_rows; row += STRIDE_ROWS)
+      *tl_buffer_push(room, TlSortPair) =
+          (TlSortPair){tl_table_get(&runs[run]->rows, TL_STAGED_TS, row), tl_map_pair(run, row)};
+
+  gsize count = tl_buffer_count(room, TlSortPair);
+  TlSortPair *scratch = tl_buffer_reserve(room, room->size);
+  merge->next_stride = tl_sort_pairs(tl_buffer_items(room, TlSortPair), scratch, count);
+  merge->strides_end = merge->next_stride + count;
   return merge;
 }
 
 void
 tl_merge_free(TlMerge *merge)
 {
-  g_free(merge->waiting);
-  g_free(merge->heap);
+  tl_buffer_clear(&merge->stride_room);
+  g_free(merge->ends);
+  g_array_unref(merge->open_runs);
+  g_free(merge->is_open);
   g_free(merge);
 }
 
-/* Without branches, since which CPU comes next cannot be predicted. */
-static inline bool
-precedes(const TlMerged *a, const TlMerged *b)
+static guint32
+run_of(const TlSortPair *stride)
 {
-  return (a->ts < b->ts) | ((a->ts == b->ts) & (a->run < b->run));
+  return stride->value >> 32;
 }
 
-static inline void
-sift_up(TlMerged *heap, gsize at, TlMerged item)
+static int
+compare_runs(gconstpointer a, gconstpointer b)
 {
-  for (; at > 0 && precedes(&item, &heap[(at - 1) / 2]); at = (at - 1) / 2)
-    heap[at] = heap[(at - 1) / 2];
-  heap[at] = item;
+  guint32 left = ((const OpenRun *)a)->run;
+  guint32 right = ((const OpenRun *)b)->run;
+
+  return (left > right) - (left < right);
 }
 
-/* The hole goes all the way down before the item comes up, which leaves one branch to mispredict.
- */
-static inline void
-replace_top(TlMerged *heap, gsize size, TlMerged item)
+static void
+admit_strides(TlMerge *merge)
 {
-  gsize at = 0;
+  /* A batch looks at every open run, so with many of them it must be larger. */
+  gsize count = MAX(BATCH_STRIDES, merge->open_runs->len / 4);
+  guint n_open = merge->open_runs->len;
 
-  for (gsize child = 1; child < size; child = 2 * at + 1) {
-    child += (child + 1 < size) & precedes(&heap[MIN(child + 1, size - 1)], &heap[child]);
-    heap[at] = heap[child];
-    at = child;
+  for (; count > 0 && merge->next_stride < merge->strides_end; count--, merge->next_stride++) {
+    OpenRun open = {run_of(merge->next_stride), (guint32)merge->next_stride->value};
+
+    merge->ends[open.run] = MIN(open.begin + STRIDE_ROWS, merge->runs[open.run]->rows.n_rows);
+    if (!merge->is_open[open.run])
+      g_array_append_val(merge->open_runs, open);
+    merge->is_open[open.run] = true;
   }
-  sift_up(heap, at, item);
+  if (merge->open_runs->len > n_open)
+    g_array_sort(merge->open_runs, compare_runs);
 }
 
-static inline void
-join_due_runs(TlMerge *merge)
+/* The end of the run's rows that come before the next stride. */
+static guint32
+find_end(const TlMerge *merge, OpenRun open)
 {
-  for (; merge->n_joined < merge->n_runs; merge->n_joined++) {
-    const TlSortKey *next = &merge->waiting[merge->n_joined];
+  const TlSortPair *next = merge->next_stride;
+  guint32 end = merge->ends[open.run];
 
-    if (merge->heap_size > 0 && next->major > merge->heap[0].ts)
-      break;
-    sift_up(merge->heap, merge->heap_size++, (TlMerged){.ts = next->major, .run = next->row});
-  }
+  if (next == merge->strides_end)
+    return end;
+
+  bool wins_ties = open.run <= run_of(next);
+  if (wins_ties && next->key == G_MAXINT64)
+    return end;
+  return tl_table_lower_bound(&merge->runs[open.run]->rows, TL_STAGED_TS, open.begin, end,
+                              next->key + wins_ties);
 }
 
-gsize
-tl_merge_next(TlMerge *merge, TlMerged *out, gsize capacity)
+bool
+tl_merge_next(TlMerge *merge, TlBuffer *batch)
 {
-  for (gsize count = 0; count < capacity; count++) {
-    join_due_runs(merge);
-    if (merge->heap_size == 0)
-      return count;
+  guint n_kept = 0;
 
-    TlMerged next = out[count] = merge->heap[0];
-    const TlTable *rows = &merge->runs[next.run]->rows;
+  batch->size = 0;
+  admit_strides(merge);
+  for (guint i = 0; i < merge->open_runs->len; i++) {
+    OpenRun open = g_array_index(merge->open_runs, OpenRun, i);
+    TlRunRows rows = {merge->runs[open.run], open.begin, find_end(merge, open)};
 
-    if (next.row % TL_BLOCK_ROWS == 0)
-      tl_table_prefetch(rows, next.row + TL_BLOCK_ROWS);
-    if (++next.row < rows->n_rows)
-      next.ts = tl_table_get(rows, TL_STAGED_TS, next.row);
-    else
-      next = merge->heap[--merge->heap_size];
-    replace_top(merge->heap, merge->heap_size, next);
+    if (rows.end > rows.begin)
+      *tl_buffer_push(batch, TlRunRows) = rows;
+    merge->is_open[open.run] = rows.end < merge->ends[open.run];
+    if (merge->is_open[open.run])
+      g_array_index(merge->open_runs, OpenRun, n_kept++) = (OpenRun){open.run, rows.end};
   }
-  return capacity;
+  g_array_set_size(merge->open_runs, n_kept);
+  return batch->size > 0;
 }

@@ -1,14 +1,15 @@
 #include "build/records.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "build/kernel/interpreter.h"
 #include "build/kernel/merge.h"
 #include "build/kernel/tasks.h"
 
 #include <glib/gi18n-lib.h>
 
-/* Enough to make handing a batch over cheap, and few enough to stay in a core's cache. */
-#define BATCH_RECORDS 1024
+/* How many records ahead of the interpreter an event is fetched. */
+#define FETCH_AHEAD 16
 
 struct TlRecords {
   TlBuilder *builder;
@@ -16,23 +17,26 @@ struct TlRecords {
   /* The machine with the boot id N is item N - 1. */
   TlInterner boot_ids;
   GPtrArray *machines;
+  TlBuffer deferred_states;
 };
 
-/* Merging, reading fields and interpreting overlap, each on its own batch. */
+/* Reading fields, interpreting and writing states overlap, each on its own batch. */
 typedef struct {
-  const TlArgs *args;
-  TlRun **runs;
+  TlRecords *records;
   TlMerge *merge;
   GCancellable *cancellable;
   GError *error;
 } Pass;
 
 typedef struct {
-  TlRun *const *runs;
+  /* TlRunRows items. */
+  TlBuffer rows;
   TlFieldReader reader;
-  gsize count;
-  TlMerged merged[BATCH_RECORDS];
-  TlKernelEvent events[BATCH_RECORDS];
+  TlBuffer events;
+  TlBuffer times;
+  /* The offsets of the events, in their order. */
+  const TlSortPair *order;
+  TlBuffer deferred_states;
 } Batch;
 
 TlRecords *
@@ -53,6 +57,7 @@ tl_records_free(TlRecords *records)
   g_ptr_array_unref(records->streams);
   tl_interner_clear(&records->boot_ids);
   g_ptr_array_unref(records->machines);
+  tl_buffer_clear(&records->deferred_states);
   g_free(records);
 }
 
@@ -63,7 +68,8 @@ tl_records_new_stream(TlRecords *records, const TlTracer *tracer)
   guint32 boot = tl_interner_add(&records->boot_ids, boot_id, strlen(boot_id));
 
   if (boot > records->machines->len)
-    g_ptr_array_add(records->machines, tl_machine_new(records->builder, boot == 1));
+    g_ptr_array_add(records->machines,
+                    tl_machine_new(records->builder, &records->deferred_states, boot == 1));
 
   TlRecordStream *stream =
       tl_record_stream_new(tracer, records->machines->pdata[boot - 1],
@@ -78,8 +84,7 @@ new_batch(gpointer data)
   const Pass *pass = data;
   Batch *batch = g_new0(Batch, 1);
 
-  batch->runs = pass->runs;
-  batch->reader.args = pass->args;
+  batch->reader.cursor.args = tl_builder_args(pass->records->builder);
   return batch;
 }
 
@@ -88,7 +93,11 @@ free_batch(gpointer worker)
 {
   Batch *batch = worker;
 
+  tl_buffer_clear(&batch->rows);
   tl_field_reader_clear(&batch->reader);
+  tl_buffer_clear(&batch->events);
+  tl_buffer_clear(&batch->times);
+  tl_buffer_clear(&batch->deferred_states);
   g_free(batch);
 }
 
@@ -98,8 +107,7 @@ merge_batch(gpointer worker, gpointer data)
   Batch *batch = worker;
   const Pass *pass = data;
 
-  batch->count = tl_merge_next(pass->merge, batch->merged, BATCH_RECORDS);
-  return batch->count > 0;
+  return tl_merge_next(pass->merge, &batch->rows);
 }
 
 static void
@@ -107,51 +115,62 @@ read_batch(gpointer worker)
 {
   Batch *batch = worker;
 
-  for (gsize i = 0; i < batch->count; i++) {
-    const TlRun *run = batch->runs[batch->merged[i].run];
-    guint32 row = batch->merged[i].row;
-    TlRecord record = {
-        .ts = batch->merged[i].ts,
-        .type = tl_table_get(&run->rows, TL_STAGED_TYPE, row),
-        .cpu = tl_table_get(&run->rows, TL_STAGED_CPU, row),
-        .tid = tl_table_get(&run->rows, TL_STAGED_TID, row),
-        .pid = tl_table_get(&run->rows, TL_STAGED_PID, row),
-        .args = tl_table_get(&run->rows, TL_STAGED_ARGS, row),
-    };
+  batch->events.size = batch->times.size = 0;
+  for (gsize i = 0; i < tl_buffer_count(&batch->rows, TlRunRows); i++)
+    tl_field_reader_read_rows(&batch->reader, tl_buffer_items(&batch->rows, TlRunRows)[i],
+                              &batch->events, &batch->times);
 
-    tl_event_init(&batch->events[i], run->stream, &record);
-  }
-  tl_field_reader_read(&batch->reader, batch->events, batch->count);
+  TlSortPair *scratch = tl_buffer_reserve(&batch->times, batch->times.size);
+  batch->order = tl_sort_pairs(tl_buffer_items(&batch->times, TlSortPair), scratch,
+                               tl_buffer_count(&batch->times, TlSortPair));
 }
 
 static bool
 interpret_batch(gpointer worker, gpointer data)
 {
-  const Batch *batch = worker;
+  Batch *batch = worker;
   Pass *pass = data;
+  gsize count = tl_buffer_count(&batch->times, TlSortPair);
+  TlBuffer empty = batch->deferred_states;
 
-  for (gsize i = 0; i < batch->count; i++) {
-    TlRun *run = pass->runs[batch->merged[i].run];
+  for (gsize i = 0; i < count; i++) {
+    const guint8 *ahead = batch->events.data + batch->order[MIN(i + FETCH_AHEAD, count - 1)].value;
 
-    tl_interpreter_run(&batch->events[i]);
-    if (batch->merged[i].row + 1 == run->rows.n_rows)
-      tl_run_release(run);
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(ahead + 2 * sizeof(TlKernelEvent));
+    tl_interpreter_run((gconstpointer)(batch->events.data + batch->order[i].value));
   }
+  batch->deferred_states = pass->records->deferred_states;
+  pass->records->deferred_states = empty;
   return !g_cancellable_set_error_if_cancelled(pass->cancellable, &pass->error);
+}
+
+static void
+settle_batch(gpointer worker)
+{
+  Batch *batch = worker;
+
+  tl_write_deferred_states(&batch->deferred_states);
+  for (gsize i = 0; i < tl_buffer_count(&batch->rows, TlRunRows); i++) {
+    TlRunRows rows = tl_buffer_items(&batch->rows, TlRunRows)[i];
+
+    if (rows.end == rows.run->rows.n_rows)
+      tl_run_release(rows.run);
+  }
 }
 
 static bool
 interpret_in_order(TlRecords *records, GCancellable *cancellable, GError **error)
 {
-  static const TlPipeline pipeline = {new_batch, free_batch, merge_batch, read_batch,
-                                      interpret_batch};
+  static const TlPipeline pipeline = {new_batch,  free_batch,      merge_batch,
+                                      read_batch, interpret_batch, .settle = settle_batch};
   g_autoptr(GPtrArray) runs = g_ptr_array_new();
 
   for (guint i = 0; i < records->streams->len; i++)
     g_ptr_array_extend(runs, ((TlRecordStream *)records->streams->pdata[i])->runs, NULL, NULL);
 
   g_autoptr(TlMerge) merge = tl_merge_new((TlRun **)runs->pdata, runs->len);
-  Pass pass = {tl_builder_args(records->builder), (TlRun **)runs->pdata, merge, cancellable};
+  Pass pass = {records, merge, cancellable};
 
   tl_pipeline_run(&pipeline, &pass);
   if (pass.error)
@@ -192,5 +211,6 @@ tl_records_finish(TlRecords *records, GCancellable *cancellable, GError **error)
   }
   for (guint i = 0; i < records->machines->len; i++)
     tl_interpreter_finish(records->machines->pdata[i]);
+  tl_write_deferred_states(&records->deferred_states);
   return true;
 }

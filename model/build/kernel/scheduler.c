@@ -30,10 +30,12 @@ tl_scheduler_preview(TlMachine *machine, const TlKernelEvent *event)
 }
 
 static void
-write_state(TlMachine *machine, const TlTask *task, gint64 dur)
+write_state(TlMachine *machine, TlTask *task, gint64 dur)
 {
-  tl_builder_add_state(machine->builder, task->utid, task->state_since, dur, task->state.name,
-                       task->cpu, task->waker);
+  if (G_UNLIKELY(!task->states))
+    task->states = tl_builder_state_track(machine->builder, task->utid);
+  tl_builder_defer_state(machine->builder, machine->deferred_states, task->states,
+                         task->state_since, dur, task->state.name, task->cpu, task->waker);
 }
 
 static inline void
@@ -105,6 +107,20 @@ tl_scheduler_wake(TlMachine *machine, gint64 ts, TlTask *task, const TlTask *wak
     enter_state(machine, task, ts, machine->runnable, TL_NO_CPU, waker ? waker->utid : 0);
 }
 
+void
+tl_scheduler_set_state(TlMachine *machine, const TlKernelEvent *event)
+{
+  TlTask *task = tl_tasks_find(machine, tl_event_integer(event, TL_FIELD_TID));
+  const TlTask *waker = tl_tasks_find(machine, tl_event_integer(event, TL_FIELD_FORMER_TID));
+  const char *name = tl_event_text(event, TL_FIELD_STATE);
+  guint64 cpu = tl_event_integer(event, TL_FIELD_NUMBER);
+  TlTaskState state = {tl_builder_text(machine->builder, name), .awake = name && name[0] == 'R'};
+
+  if (task)
+    enter_state(machine, task, event->ts, state, cpu <= G_MAXINT32 ? (gint32)cpu : TL_NO_CPU,
+                waker ? waker->utid : 0);
+}
+
 gint32
 tl_scheduler_cpu_of(TlMachine *machine, const TlTask *task, gint64 ts)
 {
@@ -128,7 +144,7 @@ tl_scheduler_finish(TlMachine *machine)
       write_sched(machine, cpu, TL_OPEN, 0);
   }
   for (guint32 number = 1; number <= tl_buffer_count(&machine->tasks, TlTask *); number++) {
-    const TlTask *task = tl_tasks_get(machine, number);
+    TlTask *task = tl_tasks_get(machine, number);
 
     if (task->state.name)
       write_state(machine, task, TL_OPEN);

@@ -12,6 +12,7 @@ void tl_scheduler_switch(TlMachine *machine, TlCpu *cpu, const TlKernelEvent *ev
                          TlTask *former);
 /* Either task can be NULL. */
 void tl_scheduler_wake(TlMachine *machine, gint64 ts, TlTask *task, const TlTask *waker);
+void tl_scheduler_set_state(TlMachine *machine, const TlKernelEvent *event);
 
 /* Where the task is running, or TL_NO_CPU. */
 gint32 tl_scheduler_cpu_of(TlMachine *machine, const TlTask *task, gint64 ts);

@@ -46,6 +46,12 @@ typedef struct {
   TlTable rows;
 } TlRun;
 
+typedef struct {
+  TlRun *run;
+  guint32 begin;
+  guint32 end;
+} TlRunRows;
+
 /* A number, with the id of its name in the stream's texts. */
 typedef struct {
   gint64 number;

@@ -11,6 +11,7 @@ typedef enum {
   /* Often fires on the woken thread's CPU, so it only stands in for TL_MEANS_WAKING. */
   TL_MEANS_LATE_WAKEUP,
   TL_MEANS_FIRST_WAKEUP,
+  TL_MEANS_STATE,
 
   TL_MEANS_NEW_TASK,
   /* Follows TL_MEANS_NEW_TASK for the same child, where a trace has both. */

@@ -122,6 +122,18 @@ compile_trace(gsize index, gpointer data)
   g_prefix_error(&trace->error, "%s: ", trace->metadata->path);
 }
 
+/* LTTng's clock is CLOCK_MONOTONIC, with an offset that makes it count from 1970. */
+static void
+describe_clock(TlBuilder *builder, const TlCtfMetadata *metadata)
+{
+  const TlCtfClock *clock = g_hash_table_lookup(metadata->clocks, "monotonic");
+  guint64 offsets_dropped = 0;
+  gint64 zero = clock ? tl_ctf_clock_time(clock, 0, &offsets_dropped) : 0;
+
+  if (zero > 0)
+    tl_builder_set_clock(builder, (TlClock){true, true, zero, clock->uuid});
+}
+
 static void
 find_traces(Importer *importer)
 {
@@ -142,6 +154,7 @@ find_traces(Importer *importer)
       continue;
     }
     majors |= trace->program->metadata->major;
+    describe_clock(importer->builder, trace->program->metadata);
     if (trace->program->metadata->is_cut) {
       g_autoptr(GError) cut =
           g_error_new(TL_ERROR, TL_ERROR_DAMAGED,

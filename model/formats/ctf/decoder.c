@@ -1,5 +1,6 @@
 #include "formats/ctf/decoder.h"
 
+#include "base/processor.h"
 #include "formats/ctf/bits.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
@@ -50,7 +51,7 @@ name_element(TlCtfDecoder *decoder, const TlCtfOp *op, TlArgInput *value)
   g_string_truncate(decoder->key, element_size);
 }
 
-static inline TlArgInput *
+G_ALWAYS_INLINE static inline TlArgInput *
 add_value(TlCtfDecoder *decoder, const TlCtfOp *op, TlArgType type)
 {
   TlArgInput *value = tl_buffer_push(&decoder->values, TlArgInput);
@@ -71,7 +72,7 @@ byte_at(const TlCtfDecoder *decoder, guint64 position)
   return &decoder->bytes[decoder->origin + position / 8];
 }
 
-static inline guint64
+G_ALWAYS_INLINE static inline guint64
 read_bits(const TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
 {
   guint64 word =
@@ -83,7 +84,7 @@ read_bits(const TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
   return op->is_signed ? (guint64)((gint64)word >> spare) : word >> spare;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 store_integer(TlCtfDecoder *decoder, const TlCtfOp *op, guint64 integer)
 {
   decoder->slots[op->slot] = integer;
@@ -155,7 +156,31 @@ convert_text(TlCtfDecoder *decoder, const TlCtfOp *op, gsize room, TlArgInput *v
   return size;
 }
 
-static inline TlCtfStatus
+/* A word with the top bit set in its first zero byte, and in none before. */
+static inline guint64
+find_zero(const guint8 *bytes)
+{
+  guint64 word = GUINT64_FROM_LE(tl_hash_load(bytes, sizeof word));
+
+  return (word - 0x0101010101010101U) & ~word & 0x8080808080808080U;
+}
+
+/* strnlen(), with no call and no branch for the name of a task. It reads the slack. */
+static inline gsize
+measure_text(const guint8 *text, gsize room)
+{
+  G_STATIC_ASSERT(TL_CTF_SLACK >= 2 * sizeof(guint64));
+  if (room > 2 * sizeof(guint64))
+    return strnlen((const char *)text, room);
+
+  guint64 first = find_zero(text);
+  guint64 second = find_zero(text + sizeof first);
+  gsize in_first = first ? __builtin_ctzll(first) : 64;
+  gsize in_second = second ? __builtin_ctzll(second) : 64;
+  return MIN((in_first + (in_second & -(in_first / 64))) / 8, room);
+}
+
+G_ALWAYS_INLINE static inline TlCtfStatus
 read_string(TlCtfDecoder *decoder, const TlCtfOp *op)
 {
   bool is_sized = op->code == TL_CTF_OP_SIZED_STRING;
@@ -170,7 +195,7 @@ read_string(TlCtfDecoder *decoder, const TlCtfOp *op)
   TlArgInput *value = op->key ? add_value(decoder, op, TL_ARG_STRING) : &ignored;
   if (G_LIKELY(op->bits == 8 && decoder->position % 8 == 0)) {
     value->text = (const char *)byte_at(decoder, decoder->position);
-    value->text_size = size = strnlen(value->text, room);
+    value->text_size = size = measure_text((const guint8 *)value->text, room);
   } else {
     size = convert_text(decoder, op, room, value);
   }
@@ -258,7 +283,24 @@ add_label(TlCtfDecoder *decoder, const TlCtfOp *op)
   value->text_size = strnlen(choice->label, MAX_LABEL_SIZE);
 }
 
+/* Integers come in rows, and are most of the fields, so a row is read without going through the
+ * other operations' checks. Each takes room, which bounds the work. Returns the operation after. */
+G_ALWAYS_INLINE static inline const TlCtfOp *
+read_integers(TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
+{
+  guint64 end;
+
+  do {
+    end = position + op->bits;
+    store_integer(decoder, op, read_bits(decoder, op, position));
+    position = tl_ctf_align(end, ++op);
+  } while (op->code == TL_CTF_OP_INTEGER && position <= decoder->limit);
+  decoder->position = end;
+  return op;
+}
+
 /* A field that goes past the limit reads slack, and the next operation notices. */
+TL_FOR_EACH_PROCESSOR
 TlCtfStatus
 tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
 {
@@ -284,8 +326,7 @@ tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
 
     switch ((TlCtfOpcode)op->code) {
     case TL_CTF_OP_INTEGER:
-      decoder->position += op->bits;
-      store_integer(decoder, op, read_bits(decoder, op, position));
+      next = read_integers(decoder, op, position);
       break;
     case TL_CTF_OP_VARINT:
       status = read_varint(decoder, op);

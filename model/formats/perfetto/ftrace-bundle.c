@@ -1,25 +1,7 @@
 #include "formats/perfetto/ftrace-bundle.h"
 
 #include "formats/perfetto/ftrace-events.h"
-
-enum {
-  EVENT_TIMESTAMP = 1,
-  EVENT_TID = 2,
-  EVENT_GENERIC = 327,
-};
-
-enum {
-  GENERIC_NAME = 1,
-  GENERIC_FIELDS = 2,
-};
-
-enum {
-  GENERIC_FIELD_NAME = 1,
-  GENERIC_FIELD_TEXT = 3,
-  GENERIC_FIELD_INT = 4,
-  GENERIC_FIELD_UINT = 5,
-  GENERIC_FIELD_LIMIT,
-};
+#include "formats/perfetto/schema.h"
 
 enum {
   COMPACT_NAMES = 5,

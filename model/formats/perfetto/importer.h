@@ -24,6 +24,8 @@ typedef struct {
   TlMap sequence_numbers;
   /* Counts from 1, and goes up when packets of any sequence may have been skipped. */
   guint64 era;
+  /* The trace says that Tracelane wrote it, so the conventions of schema.h hold. */
+  bool is_own;
 
   /* The packet that is being read. @clock is NULL if it has no time. */
   guint64 offset;
@@ -49,6 +51,12 @@ tl_pf_name(TlPfImporter *importer, TlWire text)
   gsize size = tl_wire_size(text);
 
   return size ? tl_builder_string(importer->builder, tl_wire_text(text), size) : 0;
+}
+
+static inline bool
+tl_pf_text_is(TlWire text, const char *wanted)
+{
+  return tl_wire_size(text) == strlen(wanted) && memcmp(text.at, wanted, strlen(wanted)) == 0;
 }
 
 /* Counts a problem if the packet's sequence has no such entry. Id 0 is no entry. */

@@ -4,42 +4,9 @@
 #include "formats/perfetto/decompress.h"
 #include "formats/perfetto/descriptors.h"
 #include "formats/perfetto/ftrace.h"
+#include "formats/perfetto/schema.h"
 #include "formats/perfetto/system.h"
 #include "formats/perfetto/track-event.h"
-
-enum {
-  PACKET_FTRACE = 1,
-  PACKET_PROCESS_TREE = 2,
-  PACKET_UID = 3,
-  PACKET_CHROME_EVENTS = 5,
-  PACKET_CLOCK_SNAPSHOT = 6,
-  PACKET_SYSTEM_STATS = 7,
-  PACKET_TIMESTAMP = 8,
-  PACKET_PROCESS_STATS = 9,
-  PACKET_SEQUENCE = 10,
-  PACKET_TRACK_EVENT = 11,
-  PACKET_INTERNED_DATA = 12,
-  PACKET_FLAGS = 13,
-  PACKET_STATE_CLEARED = 41,
-  PACKET_PREVIOUS_DROPPED = 42,
-  PACKET_PROCESS_DESCRIPTOR = 43,
-  PACKET_THREAD_DESCRIPTOR = 44,
-  PACKET_SYSTEM_INFO = 45,
-  PACKET_DEFLATED = 50,
-  PACKET_CLOCK = 58,
-  PACKET_DEFAULTS = 59,
-  PACKET_TRACK_DESCRIPTOR = 60,
-  PACKET_PERF_SAMPLE = 66,
-  PACKET_PID = 79,
-  PACKET_FIRST_OF_SEQUENCE = 87,
-  PACKET_MACHINE = 98,
-  PACKET_ZSTD = 133,
-};
-
-enum {
-  FLAG_STATE_CLEARED = 1 << 0,
-  FLAG_NEEDS_STATE = 1 << 1,
-};
 
 enum {
   CHROME_TRACE_EVENTS = 1,
@@ -48,9 +15,8 @@ enum {
 };
 
 /* Configuration, statistics, triggers, markers and descriptions of the machine or the recording. */
-static const guint8 bookkeeping[] = {33,  34,  35,  36,  46,  47,  48,  51,  67,
-                                     69,  70,  72,  78,  83,  86,  89,  90,  107,
-                                     109, 113, 123, 124, 126, 127, 128, 130, 134};
+static const guint8 bookkeeping[] = {33, 34, 35, 36, 46,  47,  48,  51,  67,  69,  70,  72,  78,
+                                     83, 86, 89, 90, 107, 109, 113, 123, 124, 127, 128, 130, 134};
 
 typedef struct {
   bool has_timestamp;

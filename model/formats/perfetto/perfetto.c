@@ -200,6 +200,17 @@ report_framing(const Reader *reader)
                        (unsigned long long)reader->offset);
 }
 
+static void
+describe_clock(TlPfImporter *importer)
+{
+  const TlPfClock *monotonic = tl_pf_clocks_get(&importer->clocks, 0, TL_PF_CLOCK_MONOTONIC);
+
+  if (tl_pf_clock_has_route(monotonic))
+    tl_builder_set_clock(
+        importer->builder,
+        (TlClock){.knows_monotonic = true, .monotonic_zero = tl_pf_clock_convert(monotonic, 0)});
+}
+
 static bool
 import(TlImport *import, GInputStream *stream, GError **error)
 {
@@ -217,6 +228,7 @@ import(TlImport *import, GInputStream *stream, GError **error)
     return false;
   }
 
+  describe_clock(importer);
   tl_pf_clocks_finish(&importer->clocks);
   tl_pf_finish_rows(importer);
   tl_pf_finish_profiles(importer);

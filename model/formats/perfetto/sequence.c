@@ -1,26 +1,20 @@
 #include "formats/perfetto/sequence.h"
 
-#define ENTRY_IID 1
+#include "formats/perfetto/schema.h"
+
 /* How many places in the array of names each entry may pay for. */
 #define MAX_SPARSENESS 32
 
 enum {
   DEFAULTS_TRACK_EVENT = 11,
   DEFAULTS_CLOCK = 58,
+  DEFAULTS_STACK_SAMPLE = 100,
 };
 
 enum {
   EVENT_DEFAULTS_TRACK = 11,
   EVENT_DEFAULTS_INTEGER_COUNTERS = 31,
   EVENT_DEFAULTS_REAL_COUNTERS = 45,
-};
-
-/* The field of InternedData that fills each table. */
-static const guint table_fields[TL_PF_N_TABLES] = {
-    [TL_PF_CATEGORIES] = 1,          [TL_PF_EVENT_NAMES] = 2,      [TL_PF_ANNOTATION_NAMES] = 3,
-    [TL_PF_ANNOTATION_STRINGS] = 29, [TL_PF_SOURCE_LOCATIONS] = 4, [TL_PF_LOG_BODIES] = 20,
-    [TL_PF_FUNCTION_NAMES] = 5,      [TL_PF_SOURCE_PATHS] = 18,    [TL_PF_MAPPING_PATHS] = 17,
-    [TL_PF_MAPPINGS] = 19,           [TL_PF_FRAMES] = 6,           [TL_PF_CALLSTACKS] = 7,
 };
 
 void
@@ -36,6 +30,7 @@ tl_pf_sequence_reset(TlPfSequence *sequence)
     tl_buffer_clear(&state->counter_uuids[type]);
   tl_buffer_clear(&state->entries);
   tl_buffer_clear(&state->messages);
+  tl_buffer_clear(&state->sample_defaults);
   tl_map_clear(&state->counters);
   tl_buffer_clear(&state->counter_totals);
   *state = (TlPfState){0};
@@ -78,7 +73,7 @@ tl_pf_sequence_intern(TlPfSequence *sequence, TlWire interned_data)
 {
   for (TlField field; tl_wire_next(&interned_data, &field);)
     for (TlPfTable table = 0; table < TL_PF_N_TABLES; table++)
-      if (field.number == table_fields[table])
+      if (field.number == tl_pf_table_fields[table])
         add_entry(&sequence->state, table, field.bytes);
 }
 
@@ -88,7 +83,10 @@ tl_pf_sequence_set_defaults(TlPfSequence *sequence, TlPfClocks *clocks, TlWire d
   TlPfState *state = &sequence->state;
   guint32 clock = tl_wire_find(defaults, DEFAULTS_CLOCK).integer;
   TlWire event = tl_wire_find(defaults, DEFAULTS_TRACK_EVENT).bytes;
+  TlWire sample = tl_wire_find(defaults, DEFAULTS_STACK_SAMPLE).bytes;
 
+  state->sample_defaults.size = 0;
+  tl_buffer_append(&state->sample_defaults, tl_wire_text(sample), tl_wire_size(sample));
   state->clock = clock ? tl_pf_clocks_get(clocks, sequence->id, clock) : NULL;
   state->has_track_uuid = false;
   state->counter_uuids[TL_PF_INTEGERS].size = 0;

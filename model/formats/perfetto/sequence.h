@@ -16,6 +16,9 @@ typedef enum {
   TL_PF_MAPPINGS,
   TL_PF_FRAMES,
   TL_PF_CALLSTACKS,
+  TL_PF_SAMPLE_TASKS,
+  TL_PF_SAMPLE_PLACES,
+  TL_PF_SAMPLE_COUNTERS,
   TL_PF_N_TABLES,
 } TlPfTable;
 
@@ -57,6 +60,8 @@ typedef struct {
   bool has_track_uuid;
   guint64 track_uuid;
   TlBuffer counter_uuids[TL_PF_N_VALUE_TYPES];
+  /* A StackSampleDefaults message. */
+  TlBuffer sample_defaults;
 
   /* The places in @counter_totals by uuid, from 1. */
   TlMap counters;

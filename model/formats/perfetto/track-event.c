@@ -5,6 +5,7 @@
 #include "formats/perfetto/callstacks.h"
 #include "formats/perfetto/descriptors.h"
 #include "formats/perfetto/legacy-event.h"
+#include "formats/perfetto/schema.h"
 
 #define BIT(name) ((guint64)1 << TL_PF_EVENT_##name)
 
@@ -21,13 +22,6 @@
 
 /* Each id of a byte or two repeats a whole category, so a small file could fill memory. */
 #define MAX_CATEGORIES_SIZE 1024
-
-enum {
-  TYPE_BEGIN = 1,
-  TYPE_END = 2,
-  TYPE_INSTANT = 3,
-  TYPE_COUNTER = 4,
-};
 
 void
 tl_pf_event_free(TlPfEvent *event)

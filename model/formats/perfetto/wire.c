@@ -20,6 +20,29 @@ tl_wire_find(TlWire message, guint number)
   return found;
 }
 
+/* With no branch on a byte, since the lengths in an array cannot be predicted. Returns false if a
+ * number is cut or too long. */
+static bool
+append_varints(TlWire packed, TlBuffer *numbers)
+{
+  guint64 *first = tl_buffer_reserve(numbers, tl_wire_size(packed) * sizeof *first);
+  guint64 *next = first;
+  guint64 sum = 0;
+  guint64 shift = 0;
+
+  for (const guint8 *at = packed.at; at < packed.end && shift < 64; at++) {
+    guint64 continues = -(guint64)(*at >> 7);
+
+    sum |= (guint64)(*at & 0x7f) << shift;
+    *next = sum;
+    next += !continues;
+    sum &= continues;
+    shift = (shift + 7) & continues;
+  }
+  numbers->size += (next - first) * sizeof *first;
+  return shift == 0;
+}
+
 void
 tl_wire_append_numbers(const TlField *field, TlWireType type, TlBuffer *numbers)
 {
@@ -28,11 +51,16 @@ tl_wire_append_numbers(const TlField *field, TlWireType type, TlBuffer *numbers)
     return;
   }
 
+  if (type == TL_WIRE_VARINT) {
+    if (!append_varints(field->bytes, numbers))
+      *field->bytes.damaged = true;
+    return;
+  }
+
   for (TlWire packed = field->bytes; packed.at < packed.end;) {
     guint64 value;
 
-    if (type == TL_WIRE_VARINT ? !tl_wire_varint(&packed, &value)
-                               : !tl_wire_fixed(&packed, sizeof value, &value)) {
+    if (!tl_wire_fixed(&packed, sizeof value, &value)) {
       *packed.damaged = true;
       return;
     }
