@@ -1,5 +1,6 @@
 /* What the toolbar says about the selected node, and what can be done with it. */
 #include "flame/panel-private.h"
+#include "flame/toolbar.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -162,29 +163,6 @@ tl_flame_panel_install_commands(GtkWidgetClass *klass)
   gtk_widget_class_install_action(klass, "flame.copy", NULL, copy);
 }
 
-static GtkLabel *
-add_line(GtkWidget *box, PangoEllipsizeMode ellipsize)
-{
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "ellipsize", ellipsize,
-                                  "single-line-mode", TRUE, NULL);
-
-  gtk_widget_add_css_class(label, "caption");
-  gtk_box_append(GTK_BOX(box), label);
-  return GTK_LABEL(label);
-}
-
-static GtkWidget *
-add_button(GtkWidget *box, const char *icon, const char *label, const char *action)
-{
-  GtkWidget *button =
-      g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label, "action-name", action,
-                   "has-frame", FALSE, "focus-on-click", FALSE, NULL);
-
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
-  gtk_box_append(GTK_BOX(box), button);
-  return button;
-}
-
 GtkWidget *
 tl_flame_panel_build_details(TlFlamePanel *self, bool timed)
 {
@@ -192,17 +170,11 @@ tl_flame_panel_build_details(TlFlamePanel *self, bool timed)
   GtkWidget *lines = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand",
                                   TRUE, "valign", GTK_ALIGN_CENTER, NULL);
 
-  self->name = add_line(lines, PANGO_ELLIPSIZE_MIDDLE);
-  self->weights = add_line(lines, PANGO_ELLIPSIZE_END);
+  self->name = tl_flame_add_caption(lines, PANGO_ELLIPSIZE_MIDDLE);
+  self->weights = tl_flame_add_caption(lines, PANGO_ELLIPSIZE_END);
   gtk_box_append(GTK_BOX(details), lines);
-  self->matched = add_line(details, PANGO_ELLIPSIZE_START);
+  self->matched = tl_flame_add_caption(details, PANGO_ELLIPSIZE_START);
   gtk_widget_add_css_class(GTK_WIDGET(self->matched), "accent");
-  GtkWidget *unzoom = g_object_new(GTK_TYPE_BUTTON, "label", _("Zoom Out"), "action-name",
-                                   "flame.zoom-out", "focus-on-click", FALSE, NULL);
-  g_object_bind_property(unzoom, "sensitive", unzoom, "visible", G_BINDING_SYNC_CREATE);
-  gtk_box_append(GTK_BOX(details), unzoom);
-  gtk_widget_set_visible(
-      add_button(details, "find-location-symbolic", _("Show on Timeline"), "flame.reveal"), timed);
-  add_button(details, "edit-copy-symbolic", _("Copy"), "flame.copy");
+  tl_flame_add_buttons(details, timed);
   return details;
 }

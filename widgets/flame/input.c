@@ -136,6 +136,7 @@ add_commands(TlFlameView *self)
     g_autoptr(GMenuItem) item = g_menu_item_new(_(commands[i].label), commands[i].action);
 
     g_menu_item_set_attribute(item, "accel", "s", commands[i].accelerator);
+    g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
     g_menu_append_item(menu, item);
     gtk_shortcut_controller_add_shortcut(
         GTK_SHORTCUT_CONTROLLER(shortcuts),

@@ -4,5 +4,6 @@ widget_sources += files(
   'input.c',
   'panel.c',
   'source-chooser.c',
+  'toolbar.c',
   'view.c',
 )

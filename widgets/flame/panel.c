@@ -222,14 +222,6 @@ selection_changed(TlFlamePanel *self, TlFlameView *view)
   tl_flame_panel_update_details(self);
 }
 
-/* It keeps its room, or the graph would change width as it is zoomed. */
-static void
-hide_if_idle(GtkWidget *scrollbar, GtkAdjustment *scroll)
-{
-  gtk_widget_set_opacity(scrollbar,
-                         gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll));
-}
-
 static GtkWidget *
 build_graph(TlFlamePanel *self, TlFlameGraph *graph, const char *label, const char *heading)
 {
@@ -242,10 +234,7 @@ build_graph(TlFlamePanel *self, TlFlameGraph *graph, const char *label, const ch
   gtk_widget_add_css_class(graph->heading, "caption-heading");
   gtk_grid_attach(GTK_GRID(grid), graph->heading, 0, 0, 2, 1);
   gtk_grid_attach(GTK_GRID(grid), GTK_WIDGET(graph->view), 0, 1, 1, 1);
-  GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, graph->view->scroll);
-  gtk_grid_attach(GTK_GRID(grid), scrollbar, 1, 1, 1, 1);
-  g_signal_connect_object(graph->view->scroll, "changed", G_CALLBACK(hide_if_idle), scrollbar,
-                          G_CONNECT_SWAPPED);
+  gtk_grid_attach(GTK_GRID(grid), tl_flame_view_new_scrollbar(graph->view), 1, 1, 1, 1);
   g_signal_connect_swapped(graph->view, "selection-changed", G_CALLBACK(selection_changed), self);
   return grid;
 }

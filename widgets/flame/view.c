@@ -1,5 +1,6 @@
 #include "flame/view.h"
 
+#include "analysis/compare/describe.h"
 #include "paint/tooltip.h"
 
 #include <glib/gi18n-lib.h>
@@ -35,6 +36,22 @@ tl_flame_describe_node(const TlCallTree *tree, guint32 node)
                          total, self.text, tl_format_count(call->count).text);
 }
 
+char *
+tl_flame_view_describe(TlFlameView *self, guint32 node)
+{
+  if (!self->changes)
+    return tl_flame_describe_node(self->tree, node);
+
+  const TlNodeChange *change = &self->changes->nodes[node];
+  const char *unit = self->changes->comparison->measure.unit;
+  g_autofree char *total = tl_describe_change(change->total, unit);
+  double own = tl_change_amount(change->self);
+
+  if (own == 0)
+    return g_steal_pointer(&total);
+  return g_strdup_printf(_("%s · self %s"), total, tl_format_change(own, unit).text);
+}
+
 static TlFlameScene
 get_scene(TlFlameView *self)
 {
@@ -46,6 +63,7 @@ get_scene(TlFlameView *self)
       .selected = self->selected,
       .hovered = TL_NO_NODE,
       .matches = self->matches,
+      .changes = self->changes,
   };
 }
 
@@ -71,7 +89,7 @@ tl_flame_view_paint(TlPainted *painted, TlCanvas *canvas, const TlStyle *style)
     scene.hovered = tl_flame_node_at(&scene, self->pointer_x, self->pointer_y);
   tl_paint_flame(canvas, &scene);
   if (scene.hovered != TL_NO_NODE) {
-    g_autofree char *weights = tl_flame_describe_node(self->tree, scene.hovered);
+    g_autofree char *weights = tl_flame_view_describe(self, scene.hovered);
     tl_paint_bubble(canvas, style, self->pointer_x, self->pointer_y,
                     tl_call_tree_name(self->tree, scene.hovered), weights);
   }
@@ -99,7 +117,7 @@ announce(TlFlameView *self)
   g_autofree char *text = NULL;
 
   if (self->selected != TL_NO_NODE) {
-    g_autofree char *weights = tl_flame_describe_node(self->tree, self->selected);
+    g_autofree char *weights = tl_flame_view_describe(self, self->selected);
     text = g_strjoin(", ", tl_call_tree_name(self->tree, self->selected), weights, NULL);
   }
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
@@ -127,11 +145,10 @@ is_same_view(const TlCallTree *a, const TlCallTree *b)
          a->nodes[0].function == b->nodes[0].function;
 }
 
-void
-tl_flame_view_set_tree(TlFlameView *self, TlCallTree *tree)
+static void
+replace_tree(TlFlameView *self, TlCallTree *tree, bool same)
 {
   g_autoptr(TlCallTree) old = self->tree;
-  bool same = is_same_view(old, tree);
   g_autoptr(GArray) path =
       same && self->selected != TL_NO_NODE ? tl_call_tree_path(old, self->selected) : NULL;
   double scroll = same ? gtk_adjustment_get_value(self->scroll) : 0;
@@ -142,6 +159,21 @@ tl_flame_view_set_tree(TlFlameView *self, TlCallTree *tree)
     scroll = ((double)tree->zoomed - LEVELS_ABOVE_ZOOM) * level_height(self);
   configure_scroll(self, scroll);
   announce(self);
+}
+
+void
+tl_flame_view_set_tree(TlFlameView *self, TlCallTree *tree)
+{
+  replace_tree(self, tree, is_same_view(self->tree, tree));
+}
+
+void
+tl_flame_view_set_changed_tree(TlFlameView *self, TlCallTree *tree, TlTreeChanges *changes)
+{
+  g_autoptr(TlTreeChanges) old = self->changes;
+
+  self->changes = changes;
+  replace_tree(self, tree, old && old->comparison == changes->comparison);
 }
 
 void
@@ -167,6 +199,7 @@ tl_flame_view_dispose(GObject *object)
 
   g_clear_pointer(&self->menu, gtk_widget_unparent);
   g_clear_pointer(&self->tree, tl_call_tree_free);
+  g_clear_pointer(&self->changes, tl_tree_changes_free);
   g_clear_object(&self->scroll);
   G_OBJECT_CLASS(tl_flame_view_parent_class)->dispose(object);
 }
@@ -201,4 +234,22 @@ tl_flame_view_new(const char *label)
 
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   return self;
+}
+
+/* It keeps its room, or the graph would change width as it is zoomed. */
+static void
+hide_if_idle(GtkWidget *scrollbar, GtkAdjustment *scroll)
+{
+  gtk_widget_set_opacity(scrollbar,
+                         gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll));
+}
+
+GtkWidget *
+tl_flame_view_new_scrollbar(TlFlameView *self)
+{
+  GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, self->scroll);
+
+  g_signal_connect_object(self->scroll, "changed", G_CALLBACK(hide_if_idle), scrollbar,
+                          G_CONNECT_SWAPPED);
+  return scrollbar;
 }

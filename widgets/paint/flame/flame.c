@@ -1,5 +1,7 @@
 #include "paint/flame/flame.h"
 
+#include "analysis/compare/describe.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -9,6 +11,10 @@
 #define HOVERED 210
 /* Of 256: how much of the text's colour the root has. */
 #define ROOT_SHADE 36
+/* Of 256: how much red or blue a box that is new or gone has, under a label that stays readable. */
+#define FULL_CHANGE 136
+#define CHANGE_LINE_HEIGHT 2
+#define DASH_LENGTH 4
 #define LABEL_PADDING 3
 #define MIN_LABELLED_WIDTH 26
 /* The least room between a name and its weight. */
@@ -79,14 +85,46 @@ is_dimmed(const TlFlameScene *scene, guint32 node)
          !scene->matches->functions[scene->tree->nodes[node].function];
 }
 
+/* As a share of the larger side: from -1 for what is gone to 1 for what is new. */
+static double
+change_of(const TlFlameScene *scene, guint32 node)
+{
+  TlChange total = scene->changes->nodes[node].total;
+  double amount = tl_change_amount(total);
+  double larger = MAX(fabs(total.sides[TL_BEFORE]), fabs(total.sides[TL_AFTER]));
+
+  return amount == 0 ? 0 : fmin(fmax(amount / larger, -1), 1);
+}
+
+static TlColour
+colour_of_change(const TlPalette *palette, double change)
+{
+  return change > 0 ? palette->loss : palette->accent;
+}
+
+static TlColour
+plain_colour_of(const TlFlameScene *scene, guint32 node)
+{
+  const TlPalette *palette = scene->style->palette;
+  TlColour grey = tl_colour_mix(palette->background, palette->text, ROOT_SHADE);
+
+  if (scene->changes) {
+    double change = change_of(scene, node);
+    /* The root of the share makes a change of a tenth easy to see. */
+    return tl_colour_mix(grey, colour_of_change(palette, change),
+                         (guint)(sqrt(fabs(change)) * FULL_CHANGE));
+  }
+  return tl_call_tree_has_function(scene->tree, node)
+             ? palette->hues[tl_hue_of(tl_call_tree_name(scene->tree, node))]
+             : grey;
+}
+
 static TlColour
 colour_of(const TlFlameScene *scene, guint32 node)
 {
   const TlCallTree *tree = scene->tree;
   const TlPalette *palette = scene->style->palette;
-  TlColour colour = tl_call_tree_has_function(tree, node)
-                        ? palette->hues[tl_hue_of(tl_call_tree_name(tree, node))]
-                        : tl_colour_mix(palette->background, palette->text, ROOT_SHADE);
+  TlColour colour = plain_colour_of(scene, node);
 
   if (is_dimmed(scene, node))
     colour = tl_colour_mix(palette->background, colour, DIMMED);
@@ -99,6 +137,14 @@ static int
 top_of(const TlFlameScene *scene, guint32 node)
 {
   return (int)scene->tree->nodes[node].depth * tl_flame_level_height(scene->style) - scene->scroll;
+}
+
+static TlQuantity
+figure_of(const TlFlameScene *scene, guint32 node)
+{
+  if (scene->changes)
+    return tl_format_growth(tl_change_growth(scene->changes->nodes[node].total), NULL);
+  return tl_calls_format(scene->tree->calls, scene->tree->nodes[node].total);
 }
 
 static void
@@ -120,12 +166,27 @@ draw_label(TlCanvas *canvas, const TlFlameScene *scene, Box box)
   if (left < MIN_LABELLED_WIDTH)
     return;
 
-  TlQuantity weight = tl_calls_format(tree->calls, tree->nodes[box.node].total);
+  TlQuantity weight = figure_of(scene, box.node);
   double needed = tl_font_measure(font, weight.text);
   if (needed <= left) {
     tl_set_colour(canvas->cr, colour, 0.75);
     tl_font_draw(font, canvas->cr, weight.text, round(x + width - needed - 1), middle, left + 1);
   }
+}
+
+/* Tells the size and the direction of a change without colour: solid if it grew, else dashed. */
+static void
+underline_change(TlCanvas *canvas, const TlFlameScene *scene, Box box)
+{
+  double change = change_of(scene, box.node);
+  int length = (int)lround(fabs(change) * (box.right - box.left));
+  int dash = change > 0 ? length : DASH_LENGTH * canvas->scale;
+  int top = top_of(scene, box.node) + tl_flame_level_height(scene->style) - 1 - CHANGE_LINE_HEIGHT;
+
+  for (int x = 0; x < length; x += 2 * dash)
+    tl_canvas_fill_pixels(canvas, box.left + x, top * canvas->scale, MIN(dash, length - x),
+                          CHANGE_LINE_HEIGHT * canvas->scale,
+                          colour_of_change(scene->style->palette, change));
 }
 
 static void
@@ -138,6 +199,8 @@ draw_box(TlCanvas *canvas, const TlFlameScene *scene, Box box)
   tl_canvas_fill_pixels(canvas, box.left, top_of(scene, box.node) * scale, width - gap,
                         (tl_flame_level_height(scene->style) - 1) * scale,
                         colour_of(scene, box.node));
+  if (scene->changes && !is_dimmed(scene, box.node))
+    underline_change(canvas, scene, (Box){box.node, box.left, box.right - gap});
   if (width >= MIN_LABELLED_WIDTH * scale)
     draw_label(canvas, scene, box);
 }

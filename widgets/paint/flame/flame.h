@@ -3,6 +3,7 @@
 
 #include "analysis/call-matches.h"
 #include "analysis/call-tree.h"
+#include "analysis/compare/tree-changes.h"
 #include "paint/canvas.h"
 #include "paint/style.h"
 
@@ -16,6 +17,8 @@ typedef struct {
   guint32 hovered;
   /* Unless it is NULL, all else is dimmed. */
   const TlCallMatches *matches;
+  /* Unless it is NULL, boxes are coloured by how they changed, and not by name. */
+  const TlTreeChanges *changes;
 } TlFlameScene;
 
 int tl_flame_level_height(const TlStyle *style);

@@ -1,0 +1,118 @@
+/* Asks what to compare the selected tab with. */
+#include "compare/actions.h"
+#include "compare/comparison-window.h"
+#include "window.h"
+
+#include <glib/gi18n-lib.h>
+
+#define CHOOSER_KEY "comparison-chooser"
+#define TAB_KEY "comparison-tab"
+
+/* The caller owns its scope. */
+static TlSideInput
+whole_of(TlTab *tab)
+{
+  TlViewState *state = tl_trace_view_get_state(tl_tab_get_view(tab));
+
+  return (TlSideInput){tl_tab_get_paths(tab), tl_scope_new_whole(tl_view_state_get_trace(state))};
+}
+
+static void
+compare_selected_tab(TlWindow *window, TlSideInput after)
+{
+  TlTab *tab = tl_window_get_tab(window);
+  if (!tab || !tl_tab_get_view(tab))
+    return;
+
+  TlSideInput before = whole_of(tab);
+  tl_comparison_window_open(gtk_window_get_application(GTK_WINDOW(window)), before, after);
+  tl_scope_unref(before.scope);
+}
+
+static void
+on_file_chosen(TlWindow *window, int response)
+{
+  g_autoptr(GObject) chooser = g_object_steal_data(G_OBJECT(window), CHOOSER_KEY);
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+
+  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  g_autofree char *path = tl_path_of_file(file);
+  compare_selected_tab(window, (TlSideInput){(const char *[]){path, NULL}});
+}
+
+static void
+choose_file(TlWindow *window)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+      _("Compare With"), GTK_WINDOW(window), GTK_FILE_CHOOSER_ACTION_OPEN, _("Co_mpare"), NULL);
+
+  g_object_set_data_full(G_OBJECT(window), CHOOSER_KEY, chooser, g_object_unref);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+  g_signal_connect_object(chooser, "response", G_CALLBACK(on_file_chosen), window,
+                          G_CONNECT_SWAPPED);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+static void
+on_tab_chosen(GtkWindow *dialog, GtkListBoxRow *row)
+{
+  TlSideInput after = whole_of(g_object_get_data(G_OBJECT(row), TAB_KEY));
+
+  compare_selected_tab(TL_WINDOW(gtk_window_get_transient_for(dialog)), after);
+  tl_scope_unref(after.scope);
+  gtk_window_close(dialog);
+}
+
+static GtkWidget *
+make_row(TlTab *tab)
+{
+  g_autofree char *title = tl_paths_title(tl_tab_get_paths(tab));
+  g_autofree char *path = g_filename_display_name(tl_tab_get_paths(tab)[0]);
+  g_autofree char *title_markup = g_markup_escape_text(title, -1);
+  g_autofree char *path_markup = g_markup_escape_text(path, -1);
+  GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", path_markup,
+                                "title-lines", 1, "subtitle-lines", 2, "activatable", TRUE, NULL);
+
+  g_object_set_data_full(G_OBJECT(row), TAB_KEY, g_object_ref(tab), g_object_unref);
+  return row;
+}
+
+/* Returns NULL if no other tab shows a trace. */
+static GtkWidget *
+list_other_tabs(TlTab *selected)
+{
+  AdwTabView *tabs = ADW_TAB_VIEW(gtk_widget_get_ancestor(GTK_WIDGET(selected), ADW_TYPE_TAB_VIEW));
+  GtkWidget *list = NULL;
+
+  for (int i = 0; i < adw_tab_view_get_n_pages(tabs); i++) {
+    TlTab *tab = TL_TAB(adw_tab_page_get_child(adw_tab_view_get_nth_page(tabs, i)));
+
+    if (tab == selected || !tl_tab_get_view(tab))
+      continue;
+    if (!list)
+      list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
+                          (const char *[]){"boxed-list", NULL}, NULL);
+    gtk_list_box_append(GTK_LIST_BOX(list), make_row(tab));
+  }
+  return list;
+}
+
+void
+tl_compare_with(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  GtkWidget *list = list_other_tabs(tl_window_get_tab(window));
+  if (!list) {
+    choose_file(window);
+    return;
+  }
+
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
+      window, _("Compare With"), _("This tab is Before. Choose the trace that is After.")));
+  adw_message_dialog_set_extra_child(dialog, list);
+  adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "file", _("Choose _File…"), NULL);
+  g_signal_connect_swapped(list, "row-activated", G_CALLBACK(on_tab_chosen), dialog);
+  g_signal_connect_object(dialog, "response::file", G_CALLBACK(choose_file), window,
+                          G_CONNECT_SWAPPED);
+  gtk_window_present(GTK_WINDOW(dialog));
+}

@@ -1,0 +1,165 @@
+#include "compare/comparison-window.h"
+
+#include "application.h"
+#include "compare/view.h"
+#include "problems.h"
+
+#include <glib/gi18n-lib.h>
+
+#define PROGRESS_INTERVAL_MS 80
+
+struct _TlComparisonWindow {
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *title;
+  GtkMenuButton *before_problems;
+  GtkMenuButton *after_problems;
+  GtkStack *stack;
+  AdwBin *view_bin;
+  GtkProgressBar *progress_bar;
+  AdwStatusPage *refusal;
+
+  TlSides *sides;
+  GCancellable *job;
+  guint progress_timer;
+};
+
+G_DEFINE_FINAL_TYPE(TlComparisonWindow, tl_comparison_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static gboolean
+show_progress(gpointer data)
+{
+  TlComparisonWindow *self = data;
+  double fraction = tl_sides_progress(self->sides);
+
+  gtk_stack_set_visible_child_name(self->stack, "loading");
+  if (fraction < 0)
+    gtk_progress_bar_pulse(self->progress_bar);
+  else
+    gtk_progress_bar_set_fraction(self->progress_bar, fraction);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+show_problems(GtkMenuButton *button, const TlScope *scope, const char *side)
+{
+  tl_problems_button_update(button, scope->trace);
+  adw_button_content_set_label(ADW_BUTTON_CONTENT(gtk_menu_button_get_child(button)), side);
+}
+
+static void
+show_view(TlComparisonWindow *self)
+{
+  TlSides *sides = self->sides;
+  g_autoptr(TlViewState) before = tl_view_state_new(g_steal_pointer(&sides->layouts[TL_BEFORE]));
+  g_autoptr(TlViewState) after = tl_view_state_new(g_steal_pointer(&sides->layouts[TL_AFTER]));
+
+  tl_view_state_set_scope(before, sides->scopes[TL_BEFORE]);
+  tl_view_state_set_scope(after, sides->scopes[TL_AFTER]);
+  adw_bin_set_child(self->view_bin, tl_comparison_view_new((TlViewState *[]){before, after},
+                                                           (const char *const *)sides->titles));
+  show_problems(self->before_problems, sides->scopes[TL_BEFORE], _("Before"));
+  show_problems(self->after_problems, sides->scopes[TL_AFTER], _("After"));
+  gtk_stack_set_visible_child_name(self->stack, "view");
+  gtk_widget_grab_focus(adw_bin_get_child(self->view_bin));
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "comparison.swap", TRUE);
+}
+
+static void
+on_prepared(gpointer owner, gpointer result, const GError *error)
+{
+  TlComparisonWindow *self = owner;
+
+  g_clear_handle_id(&self->progress_timer, g_source_remove);
+  if (result) {
+    show_view(self);
+    return;
+  }
+
+  g_autofree char *markup = g_markup_escape_text(error->message, -1);
+  adw_status_page_set_description(self->refusal, markup);
+  gtk_stack_set_visible_child_name(self->stack, "refused");
+}
+
+/* Takes @sides. */
+static void
+prepare(TlComparisonWindow *self, TlSides *sides)
+{
+  static const TlJob job = {tl_sides_prepare, (GDestroyNotify)tl_sides_unref, NULL, on_prepared};
+  g_autofree char *title =
+      g_str_equal(sides->titles[TL_BEFORE], sides->titles[TL_AFTER])
+          ? g_strdup(sides->titles[TL_BEFORE])
+          : g_strjoin(" → ", sides->titles[TL_BEFORE], sides->titles[TL_AFTER], NULL);
+
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  adw_window_title_set_title(self->title, title);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "comparison.swap", FALSE);
+  g_clear_pointer(&self->sides, tl_sides_unref);
+  self->sides = sides;
+  self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
+  tl_job_start(&self->job, &job, tl_sides_ref(sides), self);
+}
+
+static TlSideInput
+as_shown(TlComparisonWindow *self, TlSide side)
+{
+  TlComparisonView *view = TL_COMPARISON_VIEW(adw_bin_get_child(self->view_bin));
+
+  return (TlSideInput){(const char *const *)self->sides->paths[side],
+                       tl_view_state_get_scope(tl_comparison_view_get_state(view, side))};
+}
+
+static void
+swap(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlComparisonWindow *self = TL_COMPARISON_WINDOW(widget);
+
+  prepare(self, tl_sides_new(as_shown(self, TL_AFTER), as_shown(self, TL_BEFORE)));
+}
+
+void
+tl_comparison_window_open(GtkApplication *application, TlSideInput before, TlSideInput after)
+{
+  TlComparisonWindow *self =
+      g_object_new(TL_TYPE_COMPARISON_WINDOW, "application", application, NULL);
+
+  prepare(self, tl_sides_new(before, after));
+  gtk_window_present(GTK_WINDOW(self));
+}
+
+static void
+tl_comparison_window_dispose(GObject *object)
+{
+  TlComparisonWindow *self = TL_COMPARISON_WINDOW(object);
+
+  tl_job_cancel(&self->job);
+  g_clear_handle_id(&self->progress_timer, g_source_remove);
+  g_clear_pointer(&self->sides, tl_sides_unref);
+  G_OBJECT_CLASS(tl_comparison_window_parent_class)->dispose(object);
+}
+
+static void
+tl_comparison_window_class_init(TlComparisonWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->dispose = tl_comparison_window_dispose;
+  gtk_widget_class_install_action(widget_class, "comparison.swap", NULL, swap);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
+                                      NULL);
+
+  gtk_widget_class_set_template_from_resource(widget_class, TL_RESOURCE_PATH "/ui/comparison.ui");
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, before_problems);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, after_problems);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, stack);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, view_bin);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, progress_bar);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, refusal);
+}
+
+static void
+tl_comparison_window_init(TlComparisonWindow *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

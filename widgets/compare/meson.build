@@ -1,0 +1,6 @@
+widget_sources += files(
+  'graph.c',
+  'link.c',
+  'rows.c',
+  'timelines.c',
+)

@@ -1,0 +1,39 @@
+#include "flame/toolbar.h"
+
+#include <glib/gi18n-lib.h>
+
+GtkLabel *
+tl_flame_add_caption(GtkWidget *box, PangoEllipsizeMode ellipsize)
+{
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "ellipsize", ellipsize,
+                                  "single-line-mode", TRUE, NULL);
+
+  gtk_widget_add_css_class(label, "caption");
+  gtk_box_append(GTK_BOX(box), label);
+  return GTK_LABEL(label);
+}
+
+static GtkWidget *
+add_button(GtkWidget *box, const char *icon, const char *label, const char *action)
+{
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label, "action-name", action,
+                   "has-frame", FALSE, "focus-on-click", FALSE, NULL);
+
+  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  gtk_box_append(GTK_BOX(box), button);
+  return button;
+}
+
+void
+tl_flame_add_buttons(GtkWidget *box, bool timed)
+{
+  GtkWidget *unzoom = g_object_new(GTK_TYPE_BUTTON, "label", _("Zoom Out"), "action-name",
+                                   "flame.zoom-out", "focus-on-click", FALSE, NULL);
+
+  g_object_bind_property(unzoom, "sensitive", unzoom, "visible", G_BINDING_SYNC_CREATE);
+  gtk_box_append(GTK_BOX(box), unzoom);
+  gtk_widget_set_visible(
+      add_button(box, "find-location-symbolic", _("Show on Timeline"), "flame.reveal"), timed);
+  add_button(box, "edit-copy-symbolic", _("Copy"), "flame.copy");
+}
