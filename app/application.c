@@ -1,5 +1,6 @@
 #include "application.h"
 
+#include "compare/comparison-window.h"
 #include "config.h"
 #include "opening.h"
 #include "window.h"
@@ -7,6 +8,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 
+#define EXIT_USAGE 2
 #define WEBSITE "https://github.com/tracelane/tracelane"
 
 struct _TlApplication {
@@ -18,10 +20,13 @@ G_DEFINE_FINAL_TYPE(TlApplication, tl_application, ADW_TYPE_APPLICATION)
 static TlWindow *
 present_window(GApplication *application)
 {
-  GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
+  GList *recent = gtk_application_get_windows(GTK_APPLICATION(application));
 
-  if (!window)
-    window = g_object_new(TL_TYPE_WINDOW, "application", application, NULL);
+  while (recent && !TL_IS_WINDOW(recent->data))
+    recent = recent->next;
+
+  GtkWindow *window =
+      recent ? recent->data : g_object_new(TL_TYPE_WINDOW, "application", application, NULL);
   gtk_window_present(window);
   return TL_WINDOW(window);
 }
@@ -53,10 +58,22 @@ tl_application_handle_local_options(GApplication *application, GVariantDict *opt
 }
 
 static int
+compare(GApplication *application, GApplicationCommandLine *command_line, const GPtrArray *paths)
+{
+  if (paths->len != TL_N_SIDES) {
+    g_application_command_line_printerr(command_line, "%s\n", _("--compare takes two traces"));
+    return EXIT_USAGE;
+  }
+  tl_comparison_window_open(GTK_APPLICATION(application),
+                            (TlSideInput){(const char *[]){paths->pdata[TL_BEFORE], NULL}},
+                            (TlSideInput){(const char *[]){paths->pdata[TL_AFTER], NULL}});
+  return EXIT_SUCCESS;
+}
+
+static int
 tl_application_command_line(GApplication *application, GApplicationCommandLine *command_line)
 {
   GVariantDict *options = g_application_command_line_get_options_dict(command_line);
-  TlWindow *window = present_window(application);
   g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   g_autofree const char **traces = NULL;
 
@@ -68,6 +85,10 @@ tl_application_command_line(GApplication *application, GApplicationCommandLine *
   if (g_variant_dict_contains(options, "example"))
     g_ptr_array_add(paths, g_strdup(TL_EXAMPLE_PATH));
 
+  if (g_variant_dict_contains(options, "compare"))
+    return compare(application, command_line, paths);
+
+  TlWindow *window = present_window(application);
   if (paths->len > 0 && g_variant_dict_contains(options, "merge"))
     tl_window_open_together(window, (const char *const *)paths->pdata);
   else
@@ -112,6 +133,8 @@ tl_application_startup(GApplication *application)
       {"win.open-folder", "<Control><Shift>o"},
       {"win.close-tab", "<Control>w"},
       {"win.reload", "<Control>r"},
+      {"win.compare", "<Control>d"},
+      {"win.compare-ranges", "<Control>b"},
       {"win.search", "<Control>f"},
   };
 
@@ -141,6 +164,8 @@ tl_application_init(TlApplication *self)
 {
   static const GOptionEntry options[] = {
       {"merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Show the traces on one time axis, in one tab")},
+      {"compare", 0, 0, G_OPTION_ARG_NONE, NULL,
+       N_("Show what changed from the first trace to the second")},
       {"example", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the bundled example")},
       {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version")},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},

@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "application.h"
+#include "compare/actions.h"
 #include "drop.h"
 #include "opening.h"
 #include "problems.h"
@@ -79,6 +80,8 @@ update(TlWindow *self)
   tl_problems_button_update(self->problems_button, trace);
   bind_search_button(self, view);
   set_enabled(self, "search", view != NULL);
+  set_enabled(self, "compare", view != NULL);
+  set_enabled(self, "compare-ranges", trace && trace->timed);
   set_enabled(self, "reload", tab && tl_tab_can_reload(tab));
   set_enabled(self, "add", view && tl_tab_can_reload(tab));
 
@@ -325,6 +328,8 @@ tl_window_init(TlWindow *self)
       {"close-tab", close_selected_tab},
       {"reload", reload},
       {"search", search},
+      {"compare", tl_compare_with},
+      {"compare-ranges", tl_compare_ranges},
   };
 
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);

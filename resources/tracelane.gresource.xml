@@ -3,6 +3,8 @@
   <gresource prefix="/io/github/tracelane/Tracelane">
     <file>example.json.gz</file>
     <file>style.css</file>
+    <file>ui/comparison-changes.ui</file>
+    <file>ui/comparison.ui</file>
     <file>ui/panels.ui</file>
     <file>ui/search.ui</file>
     <file>ui/tab.ui</file>

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "adding-up.h"
 #include "range.h"
 
 #include <gio/gunixoutputstream.h>
@@ -99,6 +100,8 @@ new_context(const TlCommand *command, TlInvocation *invocation)
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
   if (command->options)
     g_option_group_add_entries(group, command->options);
+  if (command->adds_up)
+    g_option_group_add_entries(group, tl_adding_up_options);
   if (command->takes_range)
     g_option_group_add_entries(group, tl_range_options);
   if (command->prints_rows)

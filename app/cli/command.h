@@ -26,12 +26,18 @@ typedef struct {
   bool prints_rows;
   /* Whether it takes --from and --to, which tl_range_scope() reads. */
   bool takes_range;
+  /* Whether it takes --of and --unit, which are kept in tl_adding_up. */
+  bool adds_up;
   /* Optional. */
   const GOptionEntry *options;
   /* An error of G_OPTION_ERROR means wrong usage. */
   bool (*run)(const TlInvocation *invocation, GError **error);
 } TlCommand;
 
+/* The domain of the error that says that diff passed its threshold. */
+#define TL_THRESHOLD_ERROR (g_quark_from_static_string("tl-threshold-error"))
+
+extern const TlCommand tl_command_diff;
 extern const TlCommand tl_command_info;
 extern const TlCommand tl_command_query;
 extern const TlCommand tl_command_render;

@@ -56,19 +56,20 @@ apply_shift(const char *shift, TlLoadInput *inputs, guint n_inputs, GError **err
 }
 
 static void
-report_problems(const TlTrace *trace)
+report_problems(const TlTrace *trace, const char *prefix)
 {
   for (guint32 i = 0; i < trace->n_problems; i++) {
     const TlProblem *problem = &trace->problems[i];
     g_autofree char *count = g_strdup_printf("%" G_GUINT64_FORMAT, problem->count);
+    g_autofree char *message = g_strconcat(prefix, problem->message, NULL);
 
     /* Translators: a problem's message, its kind and how often it was found. */
-    tl_report(_("warning: %s (%s: %s)"), problem->message, problem->kind, count);
+    tl_report(_("warning: %s (%s: %s)"), message, problem->kind, count);
   }
 }
 
-TlTrace *
-tl_invocation_load(const TlInvocation *invocation, GError **error)
+static TlTrace *
+load(const TlInvocation *invocation, guint first, guint count, GError **error)
 {
   guint n_inputs = g_strv_length(invocation->traces);
   g_autofree TlLoadInput *inputs = g_new0(TlLoadInput, n_inputs);
@@ -83,11 +84,30 @@ tl_invocation_load(const TlInvocation *invocation, GError **error)
   Progress progress = {now, now + PROGRESS_DELAY};
   TlLoadOptions options = {invocation->run, isatty(STDERR_FILENO) ? show_progress : NULL,
                            &progress};
-  TlTrace *trace = tl_load(inputs, n_inputs, &options, NULL, error);
+  TlTrace *trace = tl_load(inputs + first, count, &options, NULL, error);
 
   if (progress.shown)
     fputs(CLEAR_LINE, stderr);
+  return trace;
+}
+
+TlTrace *
+tl_invocation_load(const TlInvocation *invocation, GError **error)
+{
+  TlTrace *trace = load(invocation, 0, g_strv_length(invocation->traces), error);
+
   if (trace)
-    report_problems(trace);
+    report_problems(trace, "");
+  return trace;
+}
+
+TlTrace *
+tl_invocation_load_one(const TlInvocation *invocation, guint index, GError **error)
+{
+  TlTrace *trace = load(invocation, index, 1, error);
+  g_autofree char *prefix = g_strconcat(invocation->traces[index], ": ", NULL);
+
+  if (trace)
+    report_problems(trace, prefix);
   return trace;
 }

@@ -6,12 +6,10 @@
 #include <stdio.h>
 
 #define EXIT_USAGE 2
+#define EXIT_THRESHOLD 3
 
 static const TlCommand *const commands[] = {
-    &tl_command_info,
-    &tl_command_query,
-    &tl_command_render,
-    &tl_command_top,
+    &tl_command_diff, &tl_command_info, &tl_command_query, &tl_command_render, &tl_command_top,
 };
 
 static void
@@ -63,5 +61,5 @@ main(int argc, char **argv)
   /* A reader such as head has had all that it wanted. */
   if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
     tl_report("%s", error->message);
-  return EXIT_FAILURE;
+  return error->domain == TL_THRESHOLD_ERROR ? EXIT_THRESHOLD : EXIT_FAILURE;
 }

@@ -1,5 +1,7 @@
 cli_sources = files(
+  'adding-up.c',
   'command.c',
+  'diff.c',
   'info.c',
   'loading.c',
   'main.c',

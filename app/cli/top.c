@@ -1,25 +1,10 @@
+#include "adding-up.h"
 #include "analysis/function-statistics.h"
 #include "analysis/slice-statistics.h"
 #include "loading.h"
 #include "range.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
-
-static enum {
-  OF_EITHER,
-  OF_SLICES,
-  OF_SAMPLES
-} of;
-static char *unit;
-
-static gboolean
-parse_of(const char *option, const char *value, gpointer data, GError **error)
-{
-  of = g_str_equal(value, "samples") ? OF_SAMPLES : OF_SLICES;
-  return of == OF_SAMPLES || g_str_equal(value, "slices") ||
-         tl_usage_error(error, _("--of takes slices or samples, not “%s”"), value);
-}
 
 static void
 add_slices(TlResult *result, const TlScope *scope)
@@ -35,18 +20,6 @@ add_slices(TlResult *result, const TlScope *scope)
   }
 }
 
-static TlValue
-weight_value(double weight)
-{
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (weight == floor(weight) && fabs(weight) < (double)G_MAXINT64)
-    return tl_value_integer((gint64)weight);
-  /* The last digits of a sum of fractions are only its rounding errors. */
-  return tl_value_real(
-      g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.12g", weight), NULL));
-}
-
 static void
 add_samples(TlResult *result, TlScope *scope, TlCallSource source)
 {
@@ -58,7 +31,7 @@ add_samples(TlResult *result, TlScope *scope, TlCallSource source)
     const char *name = tl_trace_string(scope->trace, tl_calls_frame(calls, row->function)->name);
 
     tl_result_add(result, (TlValue[]){tl_value_text(name), tl_value_integer(row->count),
-                                      weight_value(row->self), weight_value(row->total)});
+                                      tl_weight_value(row->self), tl_weight_value(row->total)});
   }
 }
 
@@ -78,6 +51,7 @@ static bool
 choose_samples(const TlScope *scope, TlCallSource *source, GError **error)
 {
   const TlTrace *trace = scope->trace;
+  const char *unit = tl_adding_up.unit;
   g_autoptr(GArray) offers = tl_call_offers(scope);
 
   /* The slices come last. */
@@ -99,8 +73,8 @@ choose_samples(const TlScope *scope, TlCallSource *source, GError **error)
 static bool
 run_top(const TlInvocation *invocation, GError **error)
 {
-  if (unit && of == OF_SLICES)
-    return tl_usage_error(error, _("--unit is for samples, not slices"));
+  if (!tl_adding_up_check(error))
+    return false;
 
   g_autoptr(TlTrace) trace = tl_invocation_load(invocation, error);
   g_autoptr(TlScope) scope = trace ? tl_range_scope(trace, error) : NULL;
@@ -110,7 +84,8 @@ run_top(const TlInvocation *invocation, GError **error)
   g_autoptr(TlResult) result =
       tl_result_new((const char *[]){"name", "count", "self", "total", NULL});
   TlCallSource source;
-  if (of == OF_SLICES || (of == OF_EITHER && !unit && trace->kinds[TL_KIND_SLICE].n_rows > 0))
+  if (tl_adding_up.of == TL_OF_SLICES || (tl_adding_up.of == TL_OF_EITHER && !tl_adding_up.unit &&
+                                          trace->kinds[TL_KIND_SLICE].n_rows > 0))
     add_slices(result, scope);
   else if (choose_samples(scope, &source, error))
     add_samples(result, scope, source);
@@ -120,20 +95,12 @@ run_top(const TlInvocation *invocation, GError **error)
          tl_output_error(error);
 }
 
-static const GOptionEntry options[] = {
-    {"of", 0, 0, G_OPTION_ARG_CALLBACK, parse_of,
-     N_("What to add up; slices, unless the trace has none"), "slices|samples"},
-    {"unit", 0, 0, G_OPTION_ARG_STRING, &unit, N_("Add up the samples that have this unit"),
-     N_("UNIT")},
-    G_OPTION_ENTRY_NULL,
-};
-
 const TlCommand tl_command_top = {
     .name = "top",
     .arguments = N_("TRACE…"),
     .summary = N_("List the slices or functions that took the most time"),
     .prints_rows = true,
     .takes_range = true,
-    .options = options,
+    .adds_up = true,
     .run = run_top,
 };

@@ -9,6 +9,7 @@ typedef struct {
   GdkRGBA text;
   GdkRGBA accent;
   GdkRGBA link;
+  GdkRGBA alarm;
   /* The opacity of titles and of lines. */
   float dim;
   float faint;
@@ -61,6 +62,21 @@ draw_cell(Drawing *drawing, PangoLayout *layout, guint column, int y, GdkRGBA co
 }
 
 static void
+draw_bar(Drawing *drawing, guint32 row, guint column, int y)
+{
+  TlTableView *self = drawing->table;
+  g_auto(TlCellScratch) scratch = TL_CELL_SCRATCH_INIT;
+  double value = tl_rows_get(self->rows, row, column, &scratch).real;
+  int half = self->columns[column].width / 2;
+  int middle = self->columns[column].x - drawing->left + half;
+  int length = (int)ceil(fmin(fabs(value), 1) * MAX(half - CELL_PADDING, 0));
+
+  fill(drawing, middle, y, 1, self->row_height, fade(drawing->text, drawing->faint));
+  fill(drawing, value < 0 ? middle - length : middle + 1, y + self->row_height / 4, length,
+       self->row_height / 2, value < 0 ? drawing->link : drawing->alarm);
+}
+
+static void
 draw_row_background(Drawing *drawing, guint32 place, int y)
 {
   TlTableView *self = drawing->table;
@@ -93,6 +109,8 @@ draw_rows(Drawing *drawing)
       /* Shaping costs by the letter, and none is narrower than three pixels. */
       gsize fitting = MIN(self->columns[column].width / 3 + 16, MAX_SHOWN_BYTES);
 
+      if (type == TL_AS_BAR)
+        draw_bar(drawing, tl_order_row(self->order, place), column, y);
       tl_rows_append_cell(self->rows, tl_order_row(self->order, place), column,
                           type == TL_AS_PATH ? MAX_SHOWN_BYTES : fitting,
                           g_string_truncate(text, 0));
@@ -172,6 +190,7 @@ tl_table_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   gtk_style_context_get_color(style, &drawing.text);
   gtk_style_context_lookup_color(style, "accent_bg_color", &drawing.accent);
   gtk_style_context_lookup_color(style, "accent_color", &drawing.link);
+  gtk_style_context_lookup_color(style, "destructive_color", &drawing.alarm);
   if (tl_table_view_count_columns(self) > 0) {
     draw_rows(&drawing);
     draw_header(&drawing);
