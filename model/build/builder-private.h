@@ -24,6 +24,7 @@ typedef struct {
   /* Of slices: a TlSortKey for each of their flow events, and a writer for merged arguments. */
   TlBuffer flows;
   bool merges_args;
+  bool continues;
   TlArgsWriter *args;
 
   /* Of samples. */

@@ -178,6 +178,12 @@ tl_builder_describe_track(TlBuilder *builder, TlTrackId track, TlOwner owner, Tl
   tl_builder_staged_track(builder, track)->name = name;
 }
 
+void
+tl_builder_continue_track(TlBuilder *builder, TlTrackId track)
+{
+  tl_builder_staged_track(builder, track)->continues = true;
+}
+
 TlTrackId
 tl_builder_thread_track(TlBuilder *builder, TlUtid utid)
 {
@@ -186,4 +192,10 @@ tl_builder_thread_track(TlBuilder *builder, TlUtid utid)
   if (!extra->slices)
     extra->slices = tl_builder_new_track(builder, TL_KIND_SLICE, TL_OWNER_THREAD(utid), 0);
   return extra->slices;
+}
+
+void
+tl_builder_reach_time(TlBuilder *builder, gint64 ts)
+{
+  tl_builder_accept_time(builder, &ts, 0);
 }

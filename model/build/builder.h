@@ -26,6 +26,9 @@ void tl_builder_set_clock(TlBuilder *builder, TlClock clock);
 /* The current source, for the loader to say where it came from. It moves at the next. */
 TlSource *tl_builder_get_source(TlBuilder *builder);
 
+/* Makes the trace reach @ts, even if no row does. */
+void tl_builder_reach_time(TlBuilder *builder, gint64 ts);
+
 /* Returns the trace, ready to draw. Afterwards the builder can only be freed. */
 TlTrace *tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error);
 
@@ -100,6 +103,8 @@ TlTrackId tl_builder_track(TlBuilder *builder, TlKind kind, TlOwner owner, TlStr
 TlTrackId tl_builder_new_track(TlBuilder *builder, TlKind kind, TlOwner owner, TlStringId name);
 /* For a track that is described after it was first used. */
 void tl_builder_describe_track(TlBuilder *builder, TlTrackId track, TlOwner owner, TlStringId name);
+/* Makes a track of slices a further layer of the one made before it, if they have one owner. */
+void tl_builder_continue_track(TlBuilder *builder, TlTrackId track);
 /* The thread's main track of slices. */
 TlTrackId tl_builder_thread_track(TlBuilder *builder, TlUtid utid);
 

@@ -56,6 +56,15 @@ finish_tracks(TlBuilder *builder)
   tl_parallel_for(n_tracks, finish_track, &(Finishing){builder, order});
 }
 
+static void
+continue_track(TlTrack *track, const TlTrack *before)
+{
+  if (track->kind == before->kind && memcmp(&track->owner, &before->owner, sizeof(TlOwner)) == 0) {
+    track->name = before->name;
+    track->layer = before->layer + 1;
+  }
+}
+
 /* The drafts that have rows, in the order of their ids in the trace. */
 static GPtrArray *
 list_drafts(TlBuilder *builder)
@@ -67,6 +76,8 @@ list_drafts(TlBuilder *builder)
     const TlStagedTrack *track = tl_builder_staged_track(builder, i % builder->tracks->len);
     for (guint j = 0; j < track->drafts->len; j++) {
       TlDraft *draft = track->drafts->pdata[j];
+      if (track->continues && drafts->len > 0)
+        continue_track(&draft->track, &((TlDraft *)drafts->pdata[drafts->len - 1])->track);
       if (draft->track.n_lanes > 0)
         g_ptr_array_add(drafts, draft);
     }
