@@ -1,10 +1,9 @@
+#include "export/output.h"
 #include "loading.h"
 #include "paint/picture.h"
 #include "range.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 static char *output_path;
 static char *size_text;
@@ -64,33 +63,17 @@ parse_options(TlPicture *picture, GError **error)
   return parse_format(picture, error);
 }
 
-/* Formats go by content, so a trace can well be called out.png. */
-static bool
-check_not_an_input(const TlInvocation *invocation, GError **error)
-{
-  GStatBuf output;
-  GStatBuf input;
-
-  for (char **trace = invocation->traces; *trace && g_stat(output_path, &output) == 0; trace++) {
-    int failed = g_str_equal(*trace, "-") ? fstat(STDIN_FILENO, &input) : g_stat(*trace, &input);
-
-    if (!failed && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
-      g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                  _("%s: this is the trace, which is never overwritten"), output_path);
-      return false;
-    }
-  }
-  return true;
-}
-
 static bool
 run_render(const TlInvocation *invocation, GError **error)
 {
   TlPicture picture = {0};
-  if (!parse_options(&picture, error) || !check_not_an_input(invocation, error))
+  if (!parse_options(&picture, error))
     return false;
 
-  g_autoptr(TlTrace) trace = tl_invocation_load(invocation, error);
+  /* Formats go by content, so a trace can well be called out.png. */
+  g_autoptr(TlOutput) output =
+      tl_output_new(output_path, (const char *const *)invocation->traces, error);
+  g_autoptr(TlTrace) trace = output ? tl_invocation_load(invocation, error) : NULL;
   g_autoptr(TlScope) scope = trace ? tl_range_scope(trace, error) : NULL;
   if (!scope)
     return false;
@@ -98,11 +81,7 @@ run_render(const TlInvocation *invocation, GError **error)
     picture.view = TL_PICTURE_FLAME_GRAPH;
 
   g_autoptr(GBytes) bytes = tl_picture_render(&picture, scope, error);
-  if (bytes && g_file_set_contents(output_path, g_bytes_get_data(bytes, NULL),
-                                   (gssize)g_bytes_get_size(bytes), error))
-    return true;
-  g_prefix_error(error, "%s: ", output_path);
-  return false;
+  return bytes ? tl_output_finish_with(output, bytes, error) : tl_output_blame(output, error);
 }
 
 const TlCommand tl_command_render = {

@@ -1,4 +1,4 @@
-/* Writes a Perfetto trace as a stream, in memory that grows only with the threads and CPUs.
+/* Writes a Perfetto trace as a stream, in memory that grows only with the live threads and CPUs.
  *
  * The stream is given whole packets, so a writer that is killed leaves a trace that opens. Calls
  * can come in any order of time. Times are nanoseconds and never negative. Text is UTF-8, can be
@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlPerfettoWriter, tl_perfetto_writer_free)
  * flush gives that error. */
 bool tl_perfetto_writer_flush(TlPerfettoWriter *writer, GError **error);
 bool tl_perfetto_writer_has_failed(const TlPerfettoWriter *writer);
+
+/* Optional: makes the trace last so long, even where it has nothing. */
+void tl_perfetto_writer_bounds(TlPerfettoWriter *writer, gint64 start, gint64 end);
 
 /* Problems. They load back as rows of `problem`, and equal ones add up. */
 
@@ -48,6 +51,8 @@ typedef struct {
 /* Each returns the task's own track, which is the same for the same ids. The last name wins. */
 TlPerfettoTrack tl_perfetto_writer_process(TlPerfettoWriter *writer, const TlPerfettoTask *process);
 TlPerfettoTrack tl_perfetto_writer_thread(TlPerfettoWriter *writer, const TlPerfettoTask *thread);
+/* Forgets the thread, and its process if it leads that. To describe either again makes another. */
+void tl_perfetto_writer_end_thread(TlPerfettoWriter *writer, gint32 pid, gint32 tid);
 /* A parent for the tracks that belong to a CPU. */
 TlPerfettoTrack tl_perfetto_writer_cpu(TlPerfettoWriter *writer, gint32 cpu);
 /* Each is always another track. @parent is one of the above, or 0. */
@@ -55,6 +60,9 @@ TlPerfettoTrack tl_perfetto_writer_track(TlPerfettoWriter *writer, TlPerfettoTra
                                          const char *name);
 TlPerfettoTrack tl_perfetto_writer_counter_track(TlPerfettoWriter *writer, TlPerfettoTrack parent,
                                                  const char *name);
+/* From layer 1 on, it is drawn as more of the track that had its first slice last before it. */
+TlPerfettoTrack tl_perfetto_writer_layer(TlPerfettoWriter *writer, TlPerfettoTrack parent,
+                                         const char *name, guint32 layer);
 
 /* Backtraces and samples */
 
@@ -167,6 +175,10 @@ typedef struct {
 
 void tl_perfetto_writer_wakeup(TlPerfettoWriter *writer, TlPerfettoCause waker, gint32 tid,
                                const char *name);
+void tl_perfetto_writer_new_task(TlPerfettoWriter *writer, TlPerfettoCause parent, gint32 tid,
+                                 const char *name, bool shares_process);
+/* Frees @tid, so that the kernel's next event for it is another thread's. */
+void tl_perfetto_writer_end_task(TlPerfettoWriter *writer, TlPerfettoCause cause, gint32 tid);
 /* Any other event. Of its arguments, reals become text and nulls are left out. */
 void tl_perfetto_writer_event(TlPerfettoWriter *writer, TlPerfettoCause cause, const char *name,
                               const TlArg *args, gsize n_args);

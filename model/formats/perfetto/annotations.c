@@ -1,27 +1,11 @@
 #include "formats/perfetto/annotations.h"
 
 #include "formats/json/arguments.h"
+#include "formats/perfetto/schema.h"
 #include "formats/perfetto/track-event.h"
 
 /* A key's limit bounds the depth too. */
 #define MAX_KEY TL_JSON_MAX_KEY
-
-enum {
-  ANNOTATION_NAME_IID = 1,
-  ANNOTATION_BOOL = 2,
-  ANNOTATION_UINT = 3,
-  ANNOTATION_INT = 4,
-  ANNOTATION_DOUBLE = 5,
-  ANNOTATION_STRING = 6,
-  ANNOTATION_POINTER = 7,
-  ANNOTATION_NESTED = 8,
-  ANNOTATION_JSON = 9,
-  ANNOTATION_NAME = 10,
-  ANNOTATION_ENTRIES = 11,
-  ANNOTATION_ITEMS = 12,
-  ANNOTATION_PROTO = 14,
-  ANNOTATION_STRING_IID = 17,
-};
 
 enum {
   NESTED_KEYS = 2,

@@ -1,43 +1,11 @@
 #include "formats/perfetto/descriptors.h"
 
+#include "formats/perfetto/schema.h"
+
 #include <glib/gi18n-lib.h>
 
 /* This also ends a loop of parents. */
 #define MAX_ANCESTORS 256
-
-enum {
-  TRACK_UUID = 1,
-  TRACK_NAME = 2,
-  TRACK_PROCESS = 3,
-  TRACK_THREAD = 4,
-  TRACK_PARENT = 5,
-  TRACK_CHROME_PROCESS = 6,
-  TRACK_CHROME_THREAD = 7,
-  TRACK_COUNTER = 8,
-  TRACK_STATIC_NAME = 10,
-  TRACK_ATRACE_NAME = 13,
-  TRACK_LIMIT,
-};
-
-enum {
-  PROCESS_PID = 1,
-  PROCESS_SORT_INDEX = 3,
-  PROCESS_CHROME_TYPE = 4,
-  PROCESS_NAME = 6,
-  PROCESS_LABELS = 8,
-  PROCESS_LIMIT,
-};
-
-enum {
-  THREAD_PID = 1,
-  THREAD_TID = 2,
-  THREAD_SORT_INDEX = 3,
-  THREAD_CHROME_TYPE = 4,
-  THREAD_NAME = 5,
-  /* Followed by the other totals, in the order of TlPfTotal. */
-  THREAD_FIRST_REFERENCE = 6,
-  THREAD_LIMIT = THREAD_FIRST_REFERENCE + TL_PF_N_TOTALS,
-};
 
 enum {
   COUNTER_TYPE = 1,
@@ -60,6 +28,7 @@ struct TlPfTracks {
   /* The threads and processes that a track already stands for. */
   TlMap taken_threads;
   TlMap taken_processes;
+  bool has_process_zero;
 };
 
 static void
@@ -99,7 +68,7 @@ tl_pf_track(TlPfImporter *importer, guint64 uuid)
   guint32 *number = tl_map_slot(&tracks->numbers, uuid);
 
   if (!*number) {
-    TlPfTrack track = {uuid, .described = uuid == 0, .multiplier = 1};
+    TlPfTrack track = {uuid, .described = uuid == 0, .cpu = TL_NO_CPU, .multiplier = 1};
 
     if (uuid == 0)
       track.name = tl_builder_text(importer->builder, _("Global"));
@@ -117,6 +86,8 @@ tl_pf_track_owner(const TlPfTrack *track)
       return TL_OWNER_THREAD(track->utid);
     if (track->upid)
       return TL_OWNER_PROCESS(track->upid);
+    if (track->cpu != TL_NO_CPU)
+      return TL_OWNER_CPU(track->cpu);
   }
   return TL_OWNER_NONE;
 }
@@ -249,6 +220,7 @@ read_process(TlPfImporter *importer, TlPfTrack *track, TlWire descriptor, guint6
 
   gint64 pid = fields[PROCESS_PID].integer;
   TlUpid upid = track && track->upid ? track->upid : tl_builder_process(builder, pid);
+  importer->tracks->has_process_zero |= pid == 0;
   if (track && !track->upid) {
     while (was_taken(&importer->tracks->taken_processes, upid))
       upid = tl_builder_new_process(builder, pid);
@@ -279,7 +251,8 @@ identify_thread(TlPfImporter *importer, TlPfTrack *track, gint64 pid, gint64 tid
   if (track && track->utid && tl_builder_get_thread(builder, track->utid)->tid == tid)
     return track->utid;
 
-  TlUpid upid = tl_builder_process(builder, pid);
+  bool has_process = pid || !importer->is_own || importer->tracks->has_process_zero;
+  TlUpid upid = has_process ? tl_builder_process(builder, pid) : 0;
   TlUtid utid = tl_builder_process_thread(builder, upid, tid);
   if (track && !track->utid) {
     while (was_taken(&importer->tracks->taken_threads, utid))
@@ -332,6 +305,17 @@ read_counter(TlPfImporter *importer, TlPfTrack *track, TlWire descriptor)
     track->name = tl_builder_text(importer->builder, TL_PF_INSTRUCTIONS_NAME);
 }
 
+static void
+read_cpu(TlPfImporter *importer, TlPfTrack *track)
+{
+  const char *name = track->name ? tl_builder_get_string(importer->builder, track->name) : "";
+  guint64 cpu;
+
+  if (g_ascii_string_to_unsigned(name + strcspn(name, G_CSET_DIGITS), 10, 0, G_MAXINT32, &cpu,
+                                 NULL))
+    track->cpu = (gint32)cpu;
+}
+
 void
 tl_pf_read_track_descriptor(TlPfImporter *importer, TlWire descriptor)
 {
@@ -354,6 +338,8 @@ tl_pf_read_track_descriptor(TlPfImporter *importer, TlWire descriptor)
                 tl_wire_find(fields[TRACK_CHROME_THREAD].bytes, CHROME_TYPE).integer);
   if (fields[TRACK_COUNTER].number)
     read_counter(importer, track, fields[TRACK_COUNTER].bytes);
+  if (tl_pf_text_is(fields[TRACK_DESCRIPTION].bytes, TL_PF_OWN_CPU))
+    read_cpu(importer, track);
   mark_described(importer, track);
 }
 

@@ -22,6 +22,8 @@ struct TlPfTrack {
   /* Of the track that stands for a thread or for a process. */
   TlUtid utid;
   TlUpid upid;
+  /* Of the track that stands for a CPU, else TL_NO_CPU. */
+  gint32 cpu;
   /* The builder's tracks, once they have rows. */
   TlTrackId slices;
   TlTrackId values;

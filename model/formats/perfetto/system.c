@@ -2,8 +2,10 @@
 
 #include "formats/perfetto/descriptors.h"
 #include "formats/perfetto/rows.h"
+#include "formats/perfetto/schema.h"
 
 #define KILOBYTE 1024.0
+#define MAX_KEY_SIZE 4096
 
 enum {
   TREE_PROCESSES = 1,
@@ -11,15 +13,15 @@ enum {
 };
 
 enum {
-  PROCESS_PID = 1,
-  PROCESS_COMMAND_LINE = 3,
+  LISTED_PROCESS_PID = 1,
+  LISTED_PROCESS_COMMAND_LINE = 3,
 };
 
 enum {
-  THREAD_TID = 1,
-  THREAD_NAME = 2,
-  THREAD_PID = 3,
-  THREAD_LIMIT,
+  LISTED_THREAD_TID = 1,
+  LISTED_THREAD_NAME = 2,
+  LISTED_THREAD_PID = 3,
+  LISTED_THREAD_LIMIT,
 };
 
 #define STATS_PROCESSES 1
@@ -91,7 +93,7 @@ program_name(TlWire process)
   guint n_entries = 0;
 
   for (TlField field; tl_wire_next(&process, &field);)
-    if (field.number == PROCESS_COMMAND_LINE && n_entries++ == 0)
+    if (field.number == LISTED_PROCESS_COMMAND_LINE && n_entries++ == 0)
       name = field.bytes;
 
   /* A program that rewrites its command line leaves one string. */
@@ -105,7 +107,7 @@ static void
 list_process(TlPfImporter *importer, TlWire process)
 {
   TlBuilder *builder = importer->builder;
-  gint64 pid = tl_wire_find(process, PROCESS_PID).integer;
+  gint64 pid = tl_wire_find(process, LISTED_PROCESS_PID).integer;
 
   if (pid <= 0)
     return;
@@ -117,16 +119,16 @@ list_process(TlPfImporter *importer, TlWire process)
 static void
 list_thread(TlPfImporter *importer, TlWire thread)
 {
-  TlField fields[THREAD_LIMIT];
-  tl_wire_read(thread, fields, THREAD_LIMIT);
+  TlField fields[LISTED_THREAD_LIMIT];
+  tl_wire_read(thread, fields, LISTED_THREAD_LIMIT);
 
-  if (fields[THREAD_TID].integer <= 0)
+  if (fields[LISTED_THREAD_TID].integer <= 0)
     return;
 
-  TlUtid utid =
-      tl_pf_system_thread(importer, fields[THREAD_PID].integer, fields[THREAD_TID].integer);
-  tl_builder_name_thread(importer->builder, utid, tl_pf_name(importer, fields[THREAD_NAME].bytes),
-                         TL_NAME_LISTED);
+  TlUtid utid = tl_pf_system_thread(importer, fields[LISTED_THREAD_PID].integer,
+                                    fields[LISTED_THREAD_TID].integer);
+  tl_builder_name_thread(importer->builder, utid,
+                         tl_pf_name(importer, fields[LISTED_THREAD_NAME].bytes), TL_NAME_LISTED);
 }
 
 void
@@ -143,7 +145,7 @@ tl_pf_read_process_tree(TlPfImporter *importer, TlWire tree)
 static void
 read_process_memory(TlPfImporter *importer, TlWire process)
 {
-  gint64 pid = tl_wire_find(process, PROCESS_PID).integer;
+  gint64 pid = tl_wire_find(process, LISTED_PROCESS_PID).integer;
   TlOwner owner = TL_OWNER_PROCESS(tl_builder_process(importer->builder, pid));
 
   for (TlField field; tl_wire_next(&process, &field);) {
@@ -175,5 +177,35 @@ tl_pf_read_system_stats(TlPfImporter *importer, TlWire stats)
                               (double)tl_wire_find(field.bytes, MEMINFO_VALUE).integer * KILOBYTE);
     else if (field.number != SYSTEM_COLLECTION_END)
       tl_pf_count(importer, TL_PF_OTHER_STATISTICS);
+  }
+}
+
+/* @text is a kind, a space and a message. */
+static void
+read_problem(TlPfImporter *importer, const char *text, gint64 count)
+{
+  gsize size = strspn(text, G_CSET_a_2_z G_CSET_DIGITS "_");
+  g_autofree char *kind = g_strndup(text, size);
+
+  if (size > 0 && text[size] == ' ' && count > 0)
+    tl_builder_problem(importer->builder, kind, count, "%s", text + size + 1);
+}
+
+void
+tl_pf_read_attributes(TlPfImporter *importer, TlWire attributes)
+{
+  for (TlField field; tl_wire_next(&attributes, &field);) {
+    TlField fields[ATTRIBUTE_LIMIT];
+
+    if (field.number != ATTRIBUTES_ITEMS)
+      continue;
+    tl_wire_read(field.bytes, fields, ATTRIBUTE_LIMIT);
+
+    TlWire text = fields[ATTRIBUTE_KEY].bytes;
+    g_autofree char *key = g_strndup(tl_wire_text(text), MIN(tl_wire_size(text), MAX_KEY_SIZE));
+    if (g_str_equal(key, TL_PF_OWN_TRACE))
+      importer->is_own = true;
+    else if (g_str_has_prefix(key, TL_PF_OWN_PROBLEM))
+      read_problem(importer, key + strlen(TL_PF_OWN_PROBLEM), fields[ATTRIBUTE_NUMBER].integer);
   }
 }

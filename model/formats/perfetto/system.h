@@ -1,8 +1,13 @@
-/* What Perfetto reads from /proc: the names of processes, and the use of memory. */
+/* What Perfetto reads from /proc, such as names and the use of memory; and a trace's attributes. */
 #pragma once
 
 #include "formats/perfetto/importer.h"
 
+/* The attributes in which Tracelane gives the first and the last moment of a trace. */
+#define TL_PF_OWN_START "tracelane.start"
+#define TL_PF_OWN_END "tracelane.end"
+
 void tl_pf_read_process_tree(TlPfImporter *importer, TlWire tree);
 void tl_pf_read_process_stats(TlPfImporter *importer, TlWire stats);
 void tl_pf_read_system_stats(TlPfImporter *importer, TlWire stats);
+void tl_pf_read_attributes(TlPfImporter *importer, TlWire attributes);

@@ -72,7 +72,6 @@ static const char *const payload_names[TL_PF_PAYLOAD_LIMIT] = {
     [84] = "statsd_atom",
     [95] = "etw_events",
     [117] = "generic_kernel_task_state_event",
-    [135] = "stack_sample",
 };
 
 void
