@@ -9,6 +9,8 @@ struct TlBinaries {
   TlDebugFiles debug_files;
   /* From what identifies a build, as text, to its TlBinary. */
   GHashTable *known;
+  /* From the same with a path, to the GError of a search that failed. */
+  GHashTable *failures;
 };
 
 TlBinaries *
@@ -16,7 +18,9 @@ tl_binaries_new(const char *const *folders)
 {
   TlBinaries *binaries = g_new0(TlBinaries, 1);
 
-  binaries->debug_files.folders = g_strdupv((char **)folders);
+  tl_binaries_set_folders(binaries, folders, NULL);
+  binaries->failures =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_error_free);
   binaries->known =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tl_binary_free);
   return binaries;
@@ -26,13 +30,16 @@ void
 tl_binaries_free(TlBinaries *binaries)
 {
   g_hash_table_unref(binaries->known);
+  g_hash_table_unref(binaries->failures);
   tl_debug_files_clear(&binaries->debug_files);
   g_free(binaries);
 }
 
 void
-tl_binaries_set_cancellable(TlBinaries *binaries, GCancellable *cancellable)
+tl_binaries_set_folders(TlBinaries *binaries, const char *const *folders, GCancellable *cancellable)
 {
+  tl_debug_files_clear(&binaries->debug_files);
+  binaries->debug_files.folders = g_strdupv((char **)folders);
   g_set_object(&binaries->debug_files.cancellable, cancellable);
 }
 
@@ -69,10 +76,17 @@ find_build(TlBinaries *binaries, const TlWantedFile *wanted, GError **error)
   if (binary)
     return binary;
 
-  TlElfFile *file = tl_debug_files_find_binary(&binaries->debug_files, wanted);
-  if (file)
-    return adopt(binaries, key, file);
-  explain_absence(wanted->path, error);
+  g_autofree char *search = g_strjoin(" ", key, wanted->path, NULL);
+  GError *failure = g_hash_table_lookup(binaries->failures, search);
+  if (!failure) {
+    TlElfFile *file = tl_debug_files_find_binary(&binaries->debug_files, wanted);
+
+    if (file)
+      return adopt(binaries, key, file);
+    explain_absence(wanted->path, &failure);
+    g_hash_table_insert(binaries->failures, g_steal_pointer(&search), failure);
+  }
+  g_propagate_error(error, g_error_copy(failure));
   return NULL;
 }
 
@@ -114,4 +128,12 @@ tl_binaries_find_traced(TlBinaries *binaries, const char *path, const TlBuildId 
   g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
               _("The trace gives no build id for “%s”, so its addresses have no names."), path);
   return NULL;
+}
+
+const char *
+tl_binaries_problem_kind(const GError *error)
+{
+  if (error->domain != TL_ERROR)
+    return "missing_binary";
+  return error->code == TL_ERROR_DAMAGED ? "mismatched_binary" : "unknown_binary";
 }

@@ -14,8 +14,9 @@ void tl_binaries_free(TlBinaries *binaries);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlBinaries, tl_binaries_free)
 
-/* Cancelling cuts the search of the folders short. */
-void tl_binaries_set_cancellable(TlBinaries *binaries, GCancellable *cancellable);
+/* Replaces the folders, before anything is looked for. Cancelling cuts their search short. */
+void tl_binaries_set_folders(TlBinaries *binaries, const char *const *folders,
+                             GCancellable *cancellable);
 
 /* The binary with @build_id: at @path, among the system's debug files, or in the folders. With a
  * NULL or empty id, it is whatever is at @path now. The path "[vdso]" is the running kernel's.
@@ -28,3 +29,6 @@ TlBinary *tl_binaries_find(TlBinaries *binaries, const char *path, const TlBuild
  * more places, and its checksum serves where there is no build id. */
 TlBinary *tl_binaries_find_traced(TlBinaries *binaries, const char *path, const TlBuildId *build_id,
                                   const TlDebugLink *link, GError **error);
+
+/* The `kind` in the `problem` table for an error of these two. */
+const char *tl_binaries_problem_kind(const GError *error);

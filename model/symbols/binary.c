@@ -190,7 +190,7 @@ keep_path(TlBinary *binary, const TlDebugFrame *frame)
 static TlSourceFrames
 work_out(TlBinary *binary, guint64 address)
 {
-  TlDebugFrame found[TL_MAX_DEBUG_FRAMES];
+  TlDebugFrame found[TL_MAX_SOURCE_FRAMES];
   const char *stub = tl_plt_find(&binary->plt, address);
   const char *symbol = stub ? stub : tl_symbol_table_find(&binary->symbols, address);
   guint n_found = 1;

@@ -201,7 +201,7 @@ find_calls(TlDebugInfo *info, Unit *unit, guint64 address, TlDebugFrame *frames)
     return count;
   frames[0].function = function_name(&scope);
   for (guint depth = 0;
-       depth < MAX_NESTING && count < TL_MAX_DEBUG_FRAMES && enter_scope(&scope, address);
+       depth < MAX_NESTING && count < TL_MAX_SOURCE_FRAMES && enter_scope(&scope, address);
        depth++) {
     if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
       place_at_call(&frames[count - 1], unit, &scope);
@@ -212,7 +212,7 @@ find_calls(TlDebugInfo *info, Unit *unit, guint64 address, TlDebugFrame *frames)
 }
 
 guint
-tl_debug_info_find(TlDebugInfo *info, guint64 address, TlDebugFrame frames[TL_MAX_DEBUG_FRAMES])
+tl_debug_info_find(TlDebugInfo *info, guint64 address, TlDebugFrame frames[TL_MAX_SOURCE_FRAMES])
 {
   const TlIndexedRange *range = tl_range_index_find(&info->unit_index, address);
   Dwarf_Attribute attribute;

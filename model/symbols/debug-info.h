@@ -2,6 +2,7 @@
 #pragma once
 
 #include "symbols/debug-files.h"
+#include "symbols/frame.h"
 
 #include <elfutils/libdw.h>
 
@@ -23,8 +24,6 @@ typedef struct {
   guint32 line;
 } TlDebugFrame;
 
-#define TL_MAX_DEBUG_FRAMES 128
-
 /* Fills at least one frame, from the outermost, and returns their number. */
 guint tl_debug_info_find(TlDebugInfo *info, guint64 address,
-                         TlDebugFrame frames[TL_MAX_DEBUG_FRAMES]);
+                         TlDebugFrame frames[TL_MAX_SOURCE_FRAMES]);

@@ -12,6 +12,8 @@ typedef struct {
   guint32 line;
 } TlSourceFrame;
 
+#define TL_MAX_SOURCE_FRAMES 128
+
 /* The function that holds the address, then each one that is inlined in the one before. An address
  * with no name has no frames. */
 typedef struct {
