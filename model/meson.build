@@ -1,7 +1,6 @@
 model_libraries = [
   cc.find_library('bz2'),
   cc.find_library('m'),
-  cc.find_library('supc++'),
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('json-glib-1.0', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),

@@ -15,6 +15,7 @@ invocation_clear(TlInvocation *invocation)
   g_strfreev(invocation->traces);
   g_free(invocation->argument);
   g_strfreev(invocation->shifts);
+  g_strfreev(invocation->symbol_folders);
   g_clear_object(&invocation->output);
 }
 
@@ -86,6 +87,8 @@ new_context(const TlCommand *command, TlInvocation *invocation)
        N_("Load this run of an Instruments bundle, and not the last"), N_("N")},
       {"shift", 0, 0, G_OPTION_ARG_STRING_ARRAY, &invocation->shifts,
        N_("Move one trace in time; the first has index 0"), N_("INDEX=T")},
+      {"symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->symbol_folders,
+       N_("Also look here for the binaries that name addresses"), N_("FOLDER")},
       G_OPTION_ENTRY_NULL,
   };
   const GOptionEntry row_options[] = {

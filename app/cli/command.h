@@ -12,6 +12,7 @@ typedef struct {
   char *argument;
   int run;
   GStrv shifts;
+  GStrv symbol_folders;
   TlRowFormat format;
   GOutputStream *output;
 } TlInvocation;

@@ -79,11 +79,16 @@ load(const TlInvocation *invocation, guint first, guint count, GError **error)
   for (char **shift = invocation->shifts; shift && *shift; shift++)
     if (!apply_shift(*shift, inputs, n_inputs, error))
       return NULL;
+  for (char **folder = invocation->symbol_folders; folder && *folder; folder++) {
+    g_autoptr(GDir) listing = g_dir_open(*folder, 0, error);
+    if (!listing)
+      return NULL;
+  }
 
   gint64 now = g_get_monotonic_time();
   Progress progress = {now, now + PROGRESS_DELAY};
-  TlLoadOptions options = {invocation->run, isatty(STDERR_FILENO) ? show_progress : NULL,
-                           &progress};
+  TlLoadOptions options = {invocation->run, isatty(STDERR_FILENO) ? show_progress : NULL, &progress,
+                           .symbol_folders = (const char *const *)invocation->symbol_folders};
   TlTrace *trace = tl_load(inputs + first, count, &options, NULL, error);
 
   if (progress.shown)

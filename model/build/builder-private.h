@@ -83,6 +83,9 @@ struct TlBuilder {
   TlInterner frames;
   TlBuffer stacks;
   TlMap stack_ids;
+  /* Arrays of TlFrameId. */
+  TlInterner places;
+  struct TlBinaries *binaries;
 
   /* While finishing. Once it is cancelled, each step may leave its work undone. */
   GCancellable *cancellable;

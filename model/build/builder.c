@@ -1,6 +1,7 @@
 /* The builder's life, its text and tracks. */
 #include "build/builder-private.h"
 #include "build/pairing.h"
+#include "symbols/binaries.h"
 
 TlStagedTrack *
 tl_staged_track_new(TlKind kind, TlOwner owner, TlStringId name)
@@ -50,6 +51,8 @@ tl_builder_new(void)
   g_mutex_init(&builder->problem_lock);
   tl_interner_init(&builder->scope.keys);
   tl_interner_init(&builder->frames);
+  tl_interner_init(&builder->places);
+  builder->binaries = tl_binaries_new(NULL);
   *tl_buffer_push(&builder->stacks, TlStack) = (TlStack){0};
 
   /* The async slices of all processes take the place of the track that id 0 would name. */
@@ -79,6 +82,8 @@ tl_builder_free(TlBuilder *builder)
   tl_table_clear(&builder->keyed_slices);
   tl_buffer_clear(&builder->flow_points);
   tl_interner_clear(&builder->frames);
+  tl_interner_clear(&builder->places);
+  tl_binaries_free(builder->binaries);
   tl_buffer_clear(&builder->stacks);
   tl_map_clear(&builder->stack_ids);
   g_mutex_clear(&builder->problem_lock);

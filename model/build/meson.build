@@ -15,4 +15,5 @@ model_sources += files(
   'slices.c',
   'sources.c',
   'stacks.c',
+  'symbols.c',
 )

@@ -1,6 +1,7 @@
 #include "load/load.h"
 
 #include "base/error.h"
+#include "build/symbols.h"
 #include "load/directory.h"
 #include "load/enclosing.h"
 #include "load/import.h"
@@ -208,6 +209,7 @@ tl_load(const TlLoadInput *inputs, gsize n_inputs, const TlLoadOptions *options,
   GCancellable *stop = tl_monitor_get_cancellable(monitor);
   Load load = {{{builder, stop, options->run}, monitor, options->fingerprints}, folders};
 
+  tl_builder_set_symbol_folders(builder, options->symbol_folders, stop);
   for (gsize i = 0; i < n_inputs; i++) {
     tl_monitor_begin(monitor, READING_SHARE * (i + 1) / n_inputs);
     load.importer.input_index = i;

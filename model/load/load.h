@@ -25,6 +25,9 @@ typedef struct {
   gpointer progress_data;
   /* Whether to give each source its fingerprint. */
   bool fingerprints;
+  /* Optional, and ends in NULL. These and the folders below them are searched for the binaries
+   * that a trace names, by build id. */
+  const char *const *symbol_folders;
 } TlLoadOptions;
 
 /* Loads the inputs onto one time axis. It blocks, and can run on any thread. An error's message
