@@ -1,1 +1,16 @@
-model_sources += files('proc.c')
+model_sources += files(
+  'native/call-frames.c',
+  'native/code.c',
+  'native/events.c',
+  'native/naming.c',
+  'native/records.c',
+  'native/rings.c',
+  'native/sampler.c',
+  'native/threads.c',
+  'native/tracepoints.c',
+  'native/unwinder.c',
+  'proc.c',
+  'program.c',
+  'recording.c',
+  'request.c',
+)

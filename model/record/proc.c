@@ -18,16 +18,29 @@ append_id(GArray *ids, const char *text)
     g_array_append_vals(ids, &(int){(int)number}, 1);
 }
 
+static GArray *
+list_ids(const char *path)
+{
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  GArray *ids = g_array_new(FALSE, FALSE, sizeof(int));
+
+  for (const char *name; folder && (name = g_dir_read_name(folder));)
+    append_id(ids, name);
+  return ids;
+}
+
+GArray *
+tl_proc_list_processes(void)
+{
+  return list_ids("/proc");
+}
+
 GArray *
 tl_proc_list_threads(int pid)
 {
   g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  GArray *tids = g_array_new(FALSE, FALSE, sizeof(int));
 
-  for (const char *name; folder && (name = g_dir_read_name(folder));)
-    append_id(tids, name);
-  return tids;
+  return list_ids(path);
 }
 
 GArray *
@@ -69,4 +82,13 @@ tl_proc_read_command(int pid)
     if (command[i] == '\0')
       command[i] = ' ';
   return g_steal_pointer(&command);
+}
+
+char
+tl_proc_read_state(int pid, int tid)
+{
+  g_autofree char *status = read_thread_file(pid, tid, "stat", NULL);
+  const char *name_end = status ? strrchr(status, ')') : NULL;
+
+  return name_end && name_end[1] == ' ' ? name_end[2] : 0;
 }

@@ -3,10 +3,16 @@
  * fails: the recorder learns of a write error when it flushes. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "export/perfetto-writer.h"
+
+#define TL_NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
 
 typedef struct TlRecording TlRecording;
+
+TlRecording *tl_recording_new(GOutputStream *stream);
+void tl_recording_free(TlRecording *recording);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRecording, tl_recording_free)
 
 gint64 tl_recording_now(void);
 
@@ -14,6 +20,8 @@ gint64 tl_recording_now(void);
 
 void tl_recording_name_process(TlRecording *recording, int pid, const char *name);
 void tl_recording_name_thread(TlRecording *recording, int pid, gint64 tid, const char *name);
+/* Frees what is kept for the thread, and for its process if the ids are equal. */
+void tl_recording_end_thread(TlRecording *recording, int pid, gint64 tid);
 
 /* Frames and stacks. Equal ones share an id, which is never 0. A frame costs hashing its strings,
  * and a stack one look-up of two integers, so keep frame ids from tick to tick. */
@@ -43,6 +51,12 @@ typedef enum {
   TL_GIL_NOT_HELD,
 } TlGilState;
 
+typedef enum {
+  TL_ACTIVITY_UNKNOWN,
+  TL_ACTIVITY_RUNNING,
+  TL_ACTIVITY_IDLE,
+} TlActivity;
+
 typedef struct {
   gint64 ts;
   int pid;
@@ -52,6 +66,9 @@ typedef struct {
   /* The innermost frame's stack, or 0. */
   guint32 stack;
   TlGilState gil;
+  TlActivity activity;
+  /* The time that it stands for, or 0 to count it as one sample. */
+  gint64 period;
 } TlRecordedSample;
 
 void tl_recording_add_sample(TlRecording *recording, const TlRecordedSample *sample);
@@ -65,3 +82,22 @@ void tl_recording_end_slice(TlRecording *recording, int pid, const char *track, 
  * identifier, and @message a translated sentence without the count. Equal reports add up. */
 void tl_recording_count_problem(TlRecording *recording, const char *kind, guint64 count,
                                 const char *message);
+
+/* For the kernel's events, which need no ids. */
+TlPerfettoWriter *tl_recording_get_writer(TlRecording *recording);
+
+/* The rest is for the recorder. */
+
+typedef struct {
+  char *kind;
+  char *message;
+  guint64 count;
+  guint64 count_written;
+} TlRecordedProblem;
+
+/* Call it between ticks. */
+void tl_recording_bound_memory(TlRecording *recording);
+bool tl_recording_flush(TlRecording *recording, GError **error);
+guint64 tl_recording_count_samples(TlRecording *recording);
+/* Of TlRecordedProblem, in the order of their first reports. */
+const GArray *tl_recording_get_problems(TlRecording *recording);

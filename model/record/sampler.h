@@ -10,8 +10,10 @@ typedef struct {
   bool launched;
   /* Samples a second. */
   guint rate;
-  /* The folder in which the JIT collector writes, or NULL to name no generated code. */
-  const char *jit_folder;
+  /* Whether to name generated code. */
+  bool jit;
+  /* Another sampler watches the same threads, so weigh the samples in time to keep them apart. */
+  bool shared;
   /* More folders of binaries, ending in NULL. Can be NULL. */
   const char *const *symbol_folders;
 } TlSamplerTarget;
@@ -23,6 +25,8 @@ typedef struct {
   guint default_rate;
   /* Returns the sampler's state. */
   gpointer (*start)(TlRecording *recording, const TlSamplerTarget *target, GError **error);
+  /* Optional. Adds to a launched program's variables, and takes the list. */
+  char **(*extend_environment)(gpointer state, char **environment);
   /* Optional. With it, tick() is called when this descriptor is readable and ten times a second.
    * Without it, tick() is called at the target's rate, and ticks that are missed are counted. */
   int (*get_descriptor)(gpointer state);

@@ -1,0 +1,162 @@
+#include "record/native/code.h"
+
+#include "symbols/binaries.h"
+
+#include <glib/gstdio.h>
+
+#define DELETED_SUFFIX " (deleted)"
+
+typedef struct {
+  TlModule module;
+  /* Where the recorder finds the file. NULL once that has been tried. */
+  char *location;
+  TlBuildId build_id;
+} Entry;
+
+struct TlCode {
+  TlRecording *recording;
+  TlBinaries *binaries;
+  /* Their tags are the numbers of modules, or 0. */
+  TlMappings *mappings;
+  GPtrArray *entries;
+  /* From a file's identity to its number. */
+  GHashTable *numbers;
+};
+
+static void
+free_entry(gpointer data)
+{
+  Entry *entry = data;
+
+  g_free(entry->module.path);
+  g_free(entry->location);
+  g_free(entry);
+}
+
+TlCode *
+tl_code_new(TlRecording *recording, const char *const *symbol_folders)
+{
+  TlCode *self = g_new(TlCode, 1);
+
+  *self = (TlCode){recording, tl_binaries_new(symbol_folders), tl_mappings_new(),
+                   g_ptr_array_new_with_free_func(free_entry),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+  return self;
+}
+
+void
+tl_code_free(TlCode *self)
+{
+  g_hash_table_unref(self->numbers);
+  g_ptr_array_unref(self->entries);
+  tl_mappings_free(self->mappings);
+  tl_binaries_free(self->binaries);
+  g_free(self);
+}
+
+/* The kernel calls anonymous memory "//anon", and shared memory by the file that backs it. */
+static bool
+is_binary(const char *path)
+{
+  static const char *const memories[] = {"//anon", "/memfd:", "/dev/zero", "/SYSV",
+                                         "/anon_hugepage"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(memories); i++)
+    if (g_str_has_prefix(path, memories[i]))
+      return false;
+  return *path == '/' || g_str_equal(path, "[vdso]");
+}
+
+/* A process in a container has another root, and one that has run for long may have a program that
+ * was since replaced. */
+static char *
+locate(int pid, const char *path)
+{
+  g_autofree char *rooted = g_strdup_printf("/proc/%d/root%s", pid, path);
+  g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
+  GStatBuf theirs;
+  GStatBuf ours;
+
+  if (g_str_has_suffix(path, DELETED_SUFFIX)) {
+    g_autofree char *target = g_file_read_link(program, NULL);
+
+    return g_strdup(g_strcmp0(target, path) == 0 ? program : path);
+  }
+
+  bool differs =
+      g_stat(rooted, &theirs) == 0 &&
+      (g_stat(path, &ours) != 0 || ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino);
+  return g_strdup(differs ? rooted : path);
+}
+
+static guint32
+number_module(TlCode *self, int pid, const TlMapping *mapping)
+{
+  g_autofree char *detail =
+      mapping->build_id.size ? tl_build_id_to_text(&mapping->build_id) : locate(pid, mapping->path);
+  g_autofree char *identity = g_strjoin("\n", mapping->path, detail, NULL);
+  guint32 number = GPOINTER_TO_UINT(g_hash_table_lookup(self->numbers, identity));
+
+  if (!number) {
+    Entry *entry = g_new(Entry, 1);
+
+    number = self->entries->len + 1;
+    *entry = (Entry){{.path = g_strdup(mapping->path), .number = number},
+                     locate(pid, mapping->path),
+                     mapping->build_id};
+    g_ptr_array_add(self->entries, entry);
+    g_hash_table_insert(self->numbers, g_steal_pointer(&identity), GUINT_TO_POINTER(number));
+  }
+  return number;
+}
+
+void
+tl_code_map(TlCode *self, int pid, TlMapping mapping)
+{
+  mapping.tag = is_binary(mapping.path) ? number_module(self, pid, &mapping) : 0;
+  tl_mappings_add(self->mappings, pid, &mapping);
+}
+
+void
+tl_code_fork(TlCode *self, int parent, int child)
+{
+  tl_mappings_fork(self->mappings, parent, child);
+}
+
+void
+tl_code_forget(TlCode *self, int pid)
+{
+  tl_mappings_forget(self->mappings, pid);
+}
+
+/* Most of what a program maps is never sampled, so a binary is opened when it first is. */
+static const TlModule *
+open_module(TlCode *self, guint32 number)
+{
+  Entry *entry = g_ptr_array_index(self->entries, number - 1);
+
+  if (entry->location) {
+    g_autofree char *location = g_steal_pointer(&entry->location);
+    g_autoptr(GError) error = NULL;
+
+    entry->module.binary = tl_binaries_find(self->binaries, location, &entry->build_id, &error);
+    if (error)
+      tl_recording_count_problem(self->recording, "missing_symbols", 1, error->message);
+  }
+  return &entry->module;
+}
+
+TlSite
+tl_code_find(TlCode *self, int pid, guint64 address)
+{
+  const TlMapping *mapping = tl_mappings_find(self->mappings, pid, address);
+
+  if (!mapping || !mapping->tag)
+    return (TlSite){mapping ? TL_SITE_GENERATED : TL_SITE_UNMAPPED, NULL, address};
+
+  TlSite site = {TL_SITE_MODULE, open_module(self, mapping->tag),
+                 address - mapping->start + mapping->offset};
+  if (site.module->binary)
+    tl_binary_address_of_offset(site.module->binary, site.address, &site.address);
+  return site;
+}

@@ -1,0 +1,26 @@
+/* The threads that are being recorded: their names, and when they run, sleep and are woken. A CPU
+ * that runs none of them is written as idle. Tell it of everything in time order. */
+#pragma once
+
+#include "record/native/tracepoints.h"
+#include "record/recording.h"
+
+typedef struct TlThreads TlThreads;
+
+TlThreads *tl_threads_new(TlRecording *recording);
+void tl_threads_free(TlThreads *threads);
+
+bool tl_threads_contains(TlThreads *threads, int tid);
+/* For one that was there before the recording. */
+void tl_threads_add_existing(TlThreads *threads, int pid, int tid);
+
+void tl_threads_fork(TlThreads *threads, const TlPerfTask *fork);
+void tl_threads_rename(TlThreads *threads, const TlPerfName *name);
+/* Returns whether it was the last of its process. */
+bool tl_threads_exit(TlThreads *threads, const TlPerfTask *exit);
+
+/* For any sign that the thread is on the CPU. */
+void tl_threads_note_running(TlThreads *threads, const TlPerfCommon *at);
+void tl_threads_switch(TlThreads *threads, const TlPerfRecord *record);
+void tl_threads_read_tracepoint(TlThreads *threads, const TlTracepoints *layout,
+                                const TlPerfTracepoint *record);

@@ -1,0 +1,20 @@
+/* Finds the calls that led to a sample. */
+#pragma once
+
+#include "base/map.h"
+#include "record/native/code.h"
+#include "record/native/records.h"
+
+/* All zeros is a new one. */
+typedef struct {
+  /* From a site's key to one more than its place in @rules. */
+  TlMap places;
+  /* Of pointers to Dwarf_Frame, or NULL where a binary has none. */
+  TlBuffer rules;
+} TlUnwinder;
+
+void tl_unwinder_clear(TlUnwinder *unwinder);
+
+/* Appends TlSites, innermost first. That of a caller lies inside its call instruction. */
+void tl_unwinder_walk(TlUnwinder *unwinder, TlCode *code, int pid, const TlPerfSample *sample,
+                      TlBuffer *sites);
