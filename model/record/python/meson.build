@@ -1,0 +1,15 @@
+model_sources += files(
+  'chain.c',
+  'layout.c',
+  'lines.c',
+  'memory.c',
+  'objects.c',
+  'process.c',
+  'qualified-names.c',
+  'runtime.c',
+  'sampler.c',
+  'stacks.c',
+  'tasks.c',
+  'thread-list.c',
+  'thread-names.c',
+)

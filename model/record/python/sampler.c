@@ -1,0 +1,191 @@
+#include "record/python/sampler.h"
+
+#include "base/error.h"
+#include "record/proc.h"
+#include "record/python/process.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+
+#define MILLISECOND ((gint64)1000 * 1000)
+/* Not a round number, so that it does not keep step with the program's own timers. */
+#define DEFAULT_RATE 499
+#define CHILDREN_INTERVAL (50 * MILLISECOND)
+/* A new process is likely to execute Python soon, and an old one is not. */
+#define SEARCHES_AN_AGE 16
+#define MAX_SEARCH_INTERVAL (100 * MILLISECOND)
+/* How long a process that is given by its id may take to show some Python. */
+#define PATIENCE (2000 * MILLISECOND)
+
+typedef struct {
+  int pid;
+  /* NULL while it runs something else. */
+  TlPythonProcess *python;
+  bool refused;
+  gint64 found;
+  gint64 next_search;
+} Member;
+
+typedef struct {
+  TlPythonTools tools;
+  TlPythonFinder *finder;
+  int pid;
+  bool launched;
+  gint64 started;
+  /* The target and its descendants, in the order in which they were found, and their ids. */
+  GArray *family;
+  GHashTable *pids;
+  gint64 next_children;
+  bool saw_python;
+  /* The likeliest reason, should no Python turn up. */
+  GError *obstacle;
+} Sampler;
+
+static void
+add_member(Sampler *sampler, int pid, gint64 now)
+{
+  if (g_hash_table_add(sampler->pids, GINT_TO_POINTER(pid)))
+    g_array_append_vals(sampler->family, &(Member){.pid = pid, .found = now}, 1);
+}
+
+static void
+leave_python(Member *member, gint64 now)
+{
+  if (member->python)
+    tl_python_process_close(g_steal_pointer(&member->python), now);
+  member->found = member->next_search = now;
+}
+
+static void
+update_family(Sampler *sampler, gint64 now)
+{
+  for (guint i = 0; i < sampler->family->len;) {
+    Member *member = &g_array_index(sampler->family, Member, i);
+
+    if (kill(member->pid, 0) != 0 && errno == ESRCH) {
+      leave_python(member, now);
+      g_hash_table_remove(sampler->pids, GINT_TO_POINTER(member->pid));
+      g_array_remove_index_fast(sampler->family, i);
+      continue;
+    }
+
+    g_autoptr(GArray) children = tl_proc_list_children(member->pid);
+    for (guint child = 0; child < children->len; child++)
+      add_member(sampler, g_array_index(children, int, child), now);
+    i++;
+  }
+  sampler->next_children = now + CHILDREN_INTERVAL;
+}
+
+static bool
+sample_member(Sampler *sampler, Member *member, gint64 now, GError **error)
+{
+  if (!member->python && !member->refused && now >= member->next_search) {
+    TlPythonRuntime runtime;
+    member->next_search = now + MIN((now - member->found) / SEARCHES_AN_AGE, MAX_SEARCH_INTERVAL);
+    if (tl_python_finder_find(sampler->finder, sampler->tools.remote, member->pid, &runtime, error))
+      member->python = tl_python_process_new(&sampler->tools, member->pid, &runtime);
+  }
+  if (!member->python)
+    return false;
+  if (tl_python_process_sample(member->python, now, error))
+    return true;
+  leave_python(member, now);
+  return false;
+}
+
+/* What is wrong with the target itself ends the recording. A descendant is only left out. */
+static bool
+survive(Sampler *sampler, Member *member, const GError *obstacle, GError **error)
+{
+  bool is_denied = g_error_matches(obstacle, G_FILE_ERROR, G_FILE_ERROR_ACCES);
+  bool is_final = g_error_matches(obstacle, TL_ERROR, TL_ERROR_UNSUPPORTED);
+
+  if (member->pid == sampler->pid && (is_final || (is_denied && !sampler->launched))) {
+    g_propagate_error(error, g_error_copy(obstacle));
+    return false;
+  }
+  if (is_final) {
+    member->refused = true;
+    tl_recording_count_problem(sampler->tools.recording, "unknown_python", 1, obstacle->message);
+  }
+  if (is_final || !g_error_matches(sampler->obstacle, TL_ERROR, TL_ERROR_UNSUPPORTED)) {
+    g_clear_error(&sampler->obstacle);
+    sampler->obstacle = g_error_copy(obstacle);
+  }
+  return true;
+}
+
+static bool
+check_saw_python(Sampler *sampler, GError **error)
+{
+  if (sampler->saw_python)
+    return true;
+  if (sampler->obstacle)
+    g_propagate_error(error, g_error_copy(sampler->obstacle));
+  else
+    g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                _("Found no Python in process %d or its children"), sampler->pid);
+  return false;
+}
+
+static gboolean
+tick(gpointer state, gint64 now, GError **error)
+{
+  Sampler *sampler = state;
+
+  if (now >= sampler->next_children)
+    update_family(sampler, now);
+
+  for (guint i = 0; i < sampler->family->len; i++) {
+    Member *member = &g_array_index(sampler->family, Member, i);
+    g_autoptr(GError) obstacle = NULL;
+
+    sampler->saw_python |= sample_member(sampler, member, now, &obstacle);
+    if (obstacle && !survive(sampler, member, obstacle, error))
+      return false;
+  }
+  return sampler->launched || now < sampler->started + PATIENCE || check_saw_python(sampler, error);
+}
+
+static gpointer
+start(TlRecording *recording, const TlSamplerTarget *target, GError **error)
+{
+  Sampler *sampler = g_new0(Sampler, 1);
+
+  sampler->tools = (TlPythonTools){recording, tl_remote_new(), tl_python_stacks_new(recording)};
+  sampler->finder = tl_python_finder_new();
+  sampler->pid = target->pid;
+  sampler->launched = target->launched;
+  sampler->started = tl_recording_now();
+  sampler->family = g_array_new(false, false, sizeof(Member));
+  sampler->pids = g_hash_table_new(NULL, NULL);
+  add_member(sampler, target->pid, sampler->started);
+  return sampler;
+}
+
+static gboolean
+stop(gpointer state, gint64 now, GError **error)
+{
+  Sampler *sampler = state;
+  bool saw_python = check_saw_python(sampler, error);
+
+  for (guint i = 0; i < sampler->family->len; i++)
+    leave_python(&g_array_index(sampler->family, Member, i), now);
+  g_array_unref(sampler->family);
+  g_hash_table_unref(sampler->pids);
+  g_clear_error(&sampler->obstacle);
+  tl_python_finder_free(sampler->finder);
+  tl_python_stacks_free(sampler->tools.stacks);
+  tl_remote_free(sampler->tools.remote);
+  g_free(sampler);
+  return saw_python;
+}
+
+const TlSampler tl_python_sampler = {
+    .default_rate = DEFAULT_RATE,
+    .start = start,
+    .tick = tick,
+    .stop = stop,
+};

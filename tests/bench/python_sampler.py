@@ -1,0 +1,71 @@
+"""Measures the CPU time that sampling CPython takes a tick, beside Austin and py-spy."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from measure import ROUNDS, Command, Failure, output_of
+from programs import Programs, report
+
+SECONDS = 5
+RATE = 100
+# Four that compute, and the main thread.
+THREADS = 5
+TARGET = 0.33
+
+
+def samplers(programs: Programs, pid: str, output: Path) -> dict[str, Command]:
+    austin: Command = ["austin", "-i", f"{1000 // RATE}ms", "-o", output, "-p", pid]
+    py_spy: Command = ["py-spy", "record", "-r", str(RATE), "-o", output, "-p", pid]
+    every: dict[str, Command] = {
+        "ours": programs.cli("record", "--python", "--rate", str(RATE), "-o", output, "--pid", pid),
+        "Austin": austin,
+        "Austin -b": [*austin, "-b"],
+        "py-spy": [*py_spy, "-f", "speedscope", "--idle", "--nonblocking"],
+    }
+    return {name: command for name, command in every.items() if shutil.which(command[0])}
+
+
+def seconds_a_tick(programs: Programs, command: Command, output: Path) -> float:
+    """Start-up is included, and ticks are counted in what the sampler wrote."""
+    output.unlink(missing_ok=True)
+    sampler = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    time.sleep(SECONDS)
+    os.kill(sampler.pid, signal.SIGINT)
+    usage = os.wait4(sampler.pid, 0)[2]
+
+    count = programs.cli("query", output, "select count(*) from sample", "--format", "csv")
+    ticks = int(output_of(count).split()[-1]) / THREADS
+    if not ticks:
+        raise Failure(f"{command[0]} took no samples")
+    return float(usage.ru_utime + usage.ru_stime) / ticks
+
+
+def study(programs: Programs) -> None:
+    command: Command = [sys.executable, Path(__file__).with_name("python_workload.py")]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as workload,
+    ):
+        assert workload.stdout
+        workload.stdout.readline()
+        output = Path(folder, "profile")
+        commands = samplers(programs, str(workload.pid), output)
+        rounds = [
+            [seconds_a_tick(programs, each, output) for each in commands.values()]
+            for _ in range(ROUNDS)
+        ]
+
+    costs = {name: min(each[index] for each in rounds) for index, name in enumerate(commands)}
+    ours = costs.pop("ours")
+    report("CPU time a tick", ours * 1e6, "µs")
+    for name, cost in costs.items():
+        target = TARGET if name == "Austin" else None
+        report(f"against {name}", ours / cost, "of its time", target, f"{cost * 1e6:.0f} µs")
+    if not costs:
+        print("  Put austin and py-spy on PATH to compare with them.")

@@ -1,0 +1,1 @@
+model_tests += {'python-reading': files('test-reading.c')}

@@ -1,0 +1,267 @@
+/* Records real programs with the interpreter in TRACELANE_TEST_PYTHON, or else with Debian's. */
+#include "traces.h"
+
+#include <gio/gio.h>
+
+/* A row for each stack: its functions, and those with file and line, from the outermost. */
+#define PATHS                                                                                      \
+  "with recursive step as (select stack.id, parent_id, name, "                                     \
+  "  replace(name, rtrim(name, replace(name, '.', '')), '') || ':' || file || ':' || line place "  \
+  "  from stack join frame on frame.id = frame_id), "                                              \
+  "path as (select id, name names, place places from step where parent_id is null union all "      \
+  "  select step.id, names || ';' || name, places || ';' || place "                                \
+  "  from step join path on path.id = parent_id), "                                                \
+  "seen as (select sample.*, thread.name thread, tid, upid, names, places "                        \
+  "  from sample join thread using (utid) join path on path.id = stack_id), "                      \
+  "usual as (select thread, tid, names, places, max(n) from "                                      \
+  "  (select *, count(*) n from seen group by utid, stack_id) group by utid) "
+
+#define WORDS(...) ((const char *[]){__VA_ARGS__, NULL})
+
+typedef struct {
+  int status;
+  char *output;
+  char *errors;
+  TlTrace *trace;
+} Run;
+
+static void
+run_clear(Run *run)
+{
+  g_free(run->output);
+  g_free(run->errors);
+  g_clear_pointer(&run->trace, tl_trace_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static const char *
+python(void)
+{
+  const char *chosen = g_getenv("TRACELANE_TEST_PYTHON");
+  return chosen ? chosen : "/usr/bin/python3";
+}
+
+static const char *
+program(const char *name)
+{
+  return g_test_get_filename(G_TEST_DIST, "programs", name, NULL);
+}
+
+static Run
+spawn(const char *const *words)
+{
+  Run run = {0};
+  g_autoptr(GError) error = NULL;
+
+  g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &run.output,
+               &run.errors, &run.status, &error);
+  g_assert_no_error(error);
+  g_strchomp(run.output);
+  return run;
+}
+
+static Run
+try_recording(const char *const *target)
+{
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+  test_write_file("trace", "", 0);
+  g_strv_builder_add_many(builder, g_getenv("TRACELANE_CLI"), "record", "--python", "-o",
+                          test_path("trace"), NULL);
+  g_strv_builder_addv(builder, (const char **)target);
+  g_auto(GStrv) words = g_strv_builder_end(builder);
+  return spawn((const char *const *)words);
+}
+
+static Run
+record(const char *const *target)
+{
+  Run run = try_recording(target);
+
+  if (run.status != 0)
+    g_error("The recording failed: %s", run.errors);
+  run.trace = test_load_path(test_path("trace"));
+  return run;
+}
+
+static bool
+python_says(const char *condition)
+{
+  g_autofree char *code = g_strdup_printf("import sys; sys.exit(not (%s))", condition);
+  g_auto(Run) run = spawn(WORDS(python(), "-c", code));
+
+  return run.status == 0;
+}
+
+static void
+assert_stack_ends(TlTrace *trace, const char *thread, const char *ending)
+{
+  g_autofree char *sql = g_strdup_printf(
+      PATHS "select substr(names, -length('%s')) from usual where thread = '%s'", ending, thread);
+
+  test_assert_rows(trace, sql, ending);
+}
+
+static void
+test_names(void)
+{
+  g_auto(Run) run = record(WORDS("--", python(), program("names.py")));
+
+  test_assert_rows(run.trace,
+                   PATHS "select thread, tid, places from usual where thread != 'MainThread' "
+                         "order by thread",
+                   run.output);
+  assert_stack_ends(run.trace, "methods",
+                    "Thread.run;main.<locals>.<lambda>;Base.inherited;Cart.total;Cart.make;"
+                    "Cart.helper;park");
+  assert_stack_ends(run.trace, "decorated", "wrapper;Cart.checked;park");
+  assert_stack_ends(run.trace, "constructor",
+                    "hot_constructor;Base.__init__;Base.__init__.<locals>.<lambda>;park");
+  assert_stack_ends(run.trace, "generator", "Thread.run;generator;Cart.items;park");
+  assert_stack_ends(run.trace, "coroutine", "Handle._run;coroutine;Cart.fetch;park");
+  assert_stack_ends(run.trace, "wide é計𠀀", "größe;計算;𠀀;<module>;park");
+}
+
+static void
+test_gil_and_idleness(void)
+{
+  g_auto(Run) run = record(WORDS("--", python(), program("gil.py")));
+  bool has_gil = python_says("getattr(sys, '_is_gil_enabled', lambda: True)()");
+
+  test_assert_rows(run.trace,
+                   PATHS "select thread, round(avg(extract_arg(arg_set_id, 'holds_gil'))), "
+                         "round(avg(extract_arg(arg_set_id, 'idle'))) from seen "
+                         "where thread != 'MainThread' group by 1 order by 1",
+                   has_gil ? "compute|1.0|0.0\nrest|0.0|1.0" : "compute|NULL|0.0\nrest|NULL|1.0");
+  test_assert_rows(run.trace,
+                   "select track.name, slice.name, min(dur) >= 0 from slice join track on track.id "
+                   "= track_id where slice.name != 'MainThread' group by 1, 2 "
+                   "order by sum(dur) desc limit 1",
+                   has_gil ? "GIL|compute|1" : "");
+}
+
+static void
+test_reused_addresses(void)
+{
+  g_auto(Run) run = record(WORDS("--", python(), program("reuse.py")));
+
+  g_assert_cmpint(g_ascii_strtoll(run.output, NULL, 10), <, 50);
+  test_assert_rows(run.trace,
+                   "select count(distinct callee.name) > 10, "
+                   "sum(callee.name != 'made_' || caller.line) from stack s "
+                   "join frame callee on callee.id = s.frame_id join stack p on p.id = s.parent_id "
+                   "join frame caller on caller.id = p.frame_id where callee.name like 'made%'",
+                   "1|0");
+}
+
+static void
+test_family(void)
+{
+  g_auto(Run) run = record(WORDS("--", "sh", "-c", "sleep 0.1; exec \"$@\"", "sh", python(),
+                                 program("family.py"), "main"));
+
+  test_assert_rows(
+      run.trace,
+      "select count(distinct frame.name), count(distinct upid), min(tid = pid) "
+      "from sample join stack on stack.id = stack_id join frame on frame.id = frame_id "
+      "join thread using (utid) join process using (upid) "
+      "where frame.name in ('forked', 'spawned', 'grandchild', 'executed')",
+      "4|4|1");
+}
+
+static void
+test_virtual_environment(void)
+{
+  g_auto(Run) made =
+      spawn(WORDS(python(), "-m", "venv", "--without-pip", "--copies", test_path("environment")));
+  g_assert_cmpint(made.status, ==, 0);
+
+  g_auto(Run) run =
+      record(WORDS("--", test_path("environment/bin/python"), program("family.py"), "executed"));
+  assert_stack_ends(run.trace, "MainThread", "<module>;executed");
+}
+
+static void
+test_by_pid(void)
+{
+  g_autoptr(GSubprocess) child = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, python(),
+                                                  program("family.py"), "grandchild", NULL);
+  g_autofree char *pid = g_strdup(g_subprocess_get_identifier(child));
+  g_auto(Run) run = try_recording(WORDS("--pid", pid));
+
+  g_subprocess_wait(child, NULL, NULL);
+  if (strstr(run.errors, "ptrace_scope")) {
+    g_test_skip("This system lets a process read only its descendants");
+    return;
+  }
+  run.trace = test_load_path(test_path("trace"));
+  assert_stack_ends(run.trace, "MainThread", "<module>;grandchild");
+}
+
+static void
+test_deep_stack(void)
+{
+  g_auto(Run) run = record(WORDS("--", python(), "-c",
+                                 "import sys, time\n"
+                                 "sys.setrecursionlimit(9000)\n"
+                                 "def down(n): down(n - 1) if n else time.sleep(0.4)\n"
+                                 "down(5000)"));
+
+  test_assert_rows(run.trace, "select max(depth) from stack", "4096");
+  test_assert_rows(run.trace,
+                   "select depth from stack join frame on frame.id = frame_id "
+                   "where name = '[truncated]'",
+                   "0");
+}
+
+static void
+test_refusals(void)
+{
+  static const char *const cases[][3] = {
+      {"impostor-plain", "030f00f0", "Cannot record Python 3.15:"},
+      {"impostor-plain", "040c00f0", "Cannot record Python 4.12:"},
+      {"impostor-plain", "030e00a3", "a preview of Python 3.14"},
+      {"impostor-plain", "030b02f0", "this build of Python 3.11"},
+      {"impostor-plain", "030d00f0", "this build of Python 3.13"},
+      {"impostor-plain", "0", "Found no Python"},
+      {"impostor-debug", "030c00f0", "a debug build"},
+      {"impostor-pypy", "0", "PyPy"},
+      {"impostor-old", "0", "older than 3.6"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_auto(Run) run = try_recording(
+        WORDS("--", g_test_get_filename(G_TEST_BUILT, cases[i][0], NULL), cases[i][1]));
+    g_test_message("%s", run.errors);
+    g_assert_cmpint(run.status, !=, 0);
+    g_assert_nonnull(strstr(run.errors, cases[i][2]));
+  }
+}
+
+static void
+test_refused_child(void)
+{
+  g_auto(Run) run =
+      record(WORDS("--", python(), "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])",
+                   g_test_get_filename(G_TEST_BUILT, "impostor-plain", NULL), "030f00f0"));
+
+  test_assert_rows(run.trace, "select kind, count from problem where message like '%3.15%'",
+                   "unknown_python|1");
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/python/names", test_names);
+  g_test_add_func("/python/gil-and-idleness", test_gil_and_idleness);
+  g_test_add_func("/python/reused-addresses", test_reused_addresses);
+  g_test_add_func("/python/family", test_family);
+  g_test_add_func("/python/virtual-environment", test_virtual_environment);
+  g_test_add_func("/python/by-pid", test_by_pid);
+  g_test_add_func("/python/deep-stack", test_deep_stack);
+  g_test_add_func("/refusal/target", test_refusals);
+  g_test_add_func("/refusal/child", test_refused_child);
+  return g_test_run();
+}
