@@ -174,8 +174,9 @@ offer_measures(TlChangesPanel *self, GArray *measures)
 static void
 summarise(TlChangesPanel *self)
 {
-  g_autofree char *total =
+  g_autofree char *change =
       tl_describe_change(self->comparison->total, self->comparison->measure.unit);
+  g_autofree char *total = g_strdup_printf(_("In all, %s"), change);
   g_auto(GStrv) lines = tl_comparison_caveats(self->comparison);
   g_autofree char *caveats = g_strjoinv(" ", lines);
 

@@ -240,7 +240,10 @@ add_half(TlTimelinePair *self, TlSide side, const char *title, GtkWidget *ancest
   half->timeline = tl_timeline_new(half->state);
   tl_timeline_listen_for_keys(TL_TIMELINE(half->timeline), side == TL_BEFORE ? box : ancestor);
   gtk_accessible_update_property(GTK_ACCESSIBLE(box), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  if (side == TL_AFTER)
+    gtk_box_append(GTK_BOX(box), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   gtk_box_append(GTK_BOX(box), bar);
+  gtk_box_append(GTK_BOX(box), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
                                             GTK_POLICY_NEVER, "child", half->timeline, NULL));
   gtk_box_append(GTK_BOX(self), box);
