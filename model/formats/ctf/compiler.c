@@ -7,7 +7,12 @@
 /* A few aliases can stand for any number of fields, so expanding them is charged for, roughly in
  * bytes. All the events of a Linux kernel take a hundredth of this. */
 #define BUDGET ((gsize)256 << 20)
+/* A folder can hold any number of small metadata files, so these get less. */
+#define LEAST_BUDGET ((gsize)1 << 20)
+#define BUDGET_A_BYTE 1024
 #define FIELD_COST 160
+/* Each element of an array repeats its key. */
+#define MAX_KEY_SIZE 256
 #define MAX_CHOICES 16384
 #define MAX_LABELS 1024
 
@@ -80,7 +85,8 @@ static bool
 charge(TlCtfCompiler *compiler, gsize cost)
 {
   compiler->cost += cost;
-  if (compiler->cost > BUDGET)
+  if (compiler->cost >
+      MIN(BUDGET, LEAST_BUDGET + compiler->program->metadata->size * BUDGET_A_BYTE))
     fail(compiler, TL_ERROR_LIMIT, _("the types expand to too many fields"));
   return !compiler->error;
 }
@@ -435,6 +441,8 @@ compile_type(TlCtfCompiler *compiler, const TlCtfType *type)
 {
   if (compiler->depth == TL_CTF_MAX_DEPTH)
     fail(compiler, TL_ERROR_LIMIT, _("types nest too deeply"));
+  if (compiler->key->len > MAX_KEY_SIZE)
+    fail(compiler, TL_ERROR_LIMIT, _("its name is longer than 256 bytes"));
   if (!charge(compiler, FIELD_COST + compiler->path->len + compiler->key->len))
     return;
 

@@ -6,6 +6,8 @@
 
 /* A member of a structure lies three levels of JSON below it. */
 #define MAX_JSON_DEPTH (3 * TL_CTF_MAX_DEPTH + 8)
+/* json-glib takes up to 400 bytes for each. */
+#define MAX_JSON_VALUES 500000
 
 static void
 read_preamble(TlFragmentParser *parser, JsonNode *fragment)
@@ -164,6 +166,17 @@ is_one_shallow_object(const char *text, const char *end)
   return text + strspn(text, " \t\r\n") == end;
 }
 
+/* No fewer than there are. */
+static gsize
+estimate_values(const char *text, const char *end)
+{
+  gsize count = 0;
+
+  for (; text < end; text++)
+    count += *text == ',' || *text == '[' || *text == '{';
+  return count;
+}
+
 static void
 parse_fragment(TlFragmentParser *parser, const char *text, const char *end)
 {
@@ -171,6 +184,9 @@ parse_fragment(TlFragmentParser *parser, const char *text, const char *end)
 
   if (!is_one_shallow_object(text, end))
     tl_fragment_fail(parser, _("the fragment is not one JSON object, or nests too deeply"));
+  else if (estimate_values(text, end) > MAX_JSON_VALUES ||
+           parser->metadata->types->len > TL_CTF_MAX_TYPES)
+    tl_fragment_fail(parser, _("there are too many types or names"));
   else if (json_parser_load_from_data(json, text, end - text, NULL))
     read_fragment(parser, json_parser_get_root(json));
   else if (!*end && parser->metadata->event_classes->len > 0)

@@ -138,6 +138,9 @@ tl_ctf_metadata_load(const TlFile *file, GError **error)
 
   gsize size;
   const char *bytes = g_bytes_get_data(content, &size);
-  return starts_packet(bytes, size) ? parse_packets(bytes, size, error)
-                                    : parse(size ? bytes : "", error);
+  TlCtfMetadata *metadata = starts_packet(bytes, size) ? parse_packets(bytes, size, error)
+                                                       : parse(size ? bytes : "", error);
+  if (metadata)
+    metadata->size = size;
+  return metadata;
 }

@@ -6,6 +6,8 @@
 
 /* How deeply types can nest. */
 #define TL_CTF_MAX_DEPTH 100
+/* A type can be written in three bytes, and takes some hundreds. Linux declares about 15,000. */
+#define TL_CTF_MAX_TYPES 1000000
 
 /* The parts of a packet and of an event, in the order in which they are stored. */
 typedef enum {
@@ -149,6 +151,8 @@ typedef struct {
   GArray *event_classes;
   /* The end is cut off or damaged, and the declarations before it were kept. */
   bool is_cut;
+  /* Of the file. */
+  gsize size;
 
   GPtrArray *types;
   GStringChunk *strings;

@@ -2,7 +2,17 @@
 
 #include <glib/gi18n-lib.h>
 
+/* Each can be a member or a label. */
+#define MAX_WORDS 4000000
+
 /* Names and values */
+
+static void
+check_size(TlTsdlParser *parser)
+{
+  if (parser->n_words > MAX_WORDS || parser->metadata->types->len > TL_CTF_MAX_TYPES)
+    tl_tsdl_fail(&parser->lexer, _("there are too many types or names"));
+}
 
 void
 tl_tsdl_open_scope(TlTsdlParser *parser)
@@ -44,6 +54,8 @@ take_text(TlTsdlParser *parser)
 {
   const char *text = tl_ctf_metadata_keep(parser->metadata, parser->lexer.text->str);
 
+  parser->n_words++;
+  check_size(parser);
   tl_tsdl_advance(&parser->lexer);
   return text;
 }
@@ -216,6 +228,7 @@ parse_dimensions(TlTsdlParser *parser, const TlCtfType *element)
       tl_tsdl_fail(lexer, _("an array has no valid length"));
     else if (!g_ascii_string_to_unsigned(length, 10, 0, G_MAXUINT64, &array->length, NULL))
       array->location = locate(parser, length);
+    check_size(parser);
     tl_tsdl_expect(lexer, "]");
 
     if (!arrays)
@@ -429,6 +442,7 @@ tl_tsdl_parse_type(TlTsdlParser *parser)
 
   if (parser->depth == TL_CTF_MAX_DEPTH)
     tl_tsdl_fail(lexer, _("types nest more than %d deep"), TL_CTF_MAX_DEPTH);
+  check_size(parser);
 
   tl_tsdl_accept(lexer, "const");
   if (tl_tsdl_accept(lexer, "integer"))

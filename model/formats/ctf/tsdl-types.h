@@ -11,6 +11,7 @@ typedef struct {
   GHashTable *scopes[TL_CTF_MAX_DEPTH + 2];
   guint n_scopes;
   guint depth;
+  guint n_words;
 } TlTsdlParser;
 
 void tl_tsdl_open_scope(TlTsdlParser *parser);

@@ -77,6 +77,7 @@ add_part(TlLttType *whole, const TlLttType *part)
 {
   if (!part)
     return false;
+  tl_ltt_type_include(whole, part);
   whole->weight += part->weight + 1;
   whole->depth = MAX(whole->depth, part->depth + 1);
   return whole->weight <= HEAVIEST_TYPE && whole->depth <= DEEPEST_TYPE;

@@ -21,6 +21,8 @@ static const struct {
                                  N_("Events that run past the end of their block were skipped")},
     [TL_LTT_WRONG_SIZE] = {"wrong_event_size",
                            N_("Fields may be wrong in events whose size is not the described one")},
+    [TL_LTT_TOO_MANY_FIELDS] = {"incomplete_arguments",
+                                N_("Events with far more fields than bytes lack some of them")},
     [TL_LTT_CLOCK_WENT_BACK] = {"clock_went_back",
                                 N_("Times are wrong near where the cycle counter went back")},
     [TL_LTT_TIME_OUT_OF_RANGE] = {"bad_time", N_("Events with an impossible time were skipped")},

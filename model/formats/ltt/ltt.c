@@ -134,6 +134,7 @@ import_ltt(TlImport *import, const TlFolder *folder, GError **error)
 
   g_autofree char *format = g_strdup_printf("LTT %u.%u", files.header.major, files.header.minor);
   tl_builder_set_format(import->builder, format);
+  tl_builder_set_clock(import->builder, (TlClock){.counts_from_1970 = true});
 
   bool described = tl_ltt_block_has_markers(&files.header)
                        ? tl_ltt_load_markers(&schema, &files, error)

@@ -1,10 +1,18 @@
 #include "formats/ltt/payload.h"
 
+/* The members of a union share their bytes, and an empty struct has none, so a few bytes could have
+ * any number of fields. Each costs the length of its key, and some more. */
+#define FIELD_COST 16
+#define FREE_COST 4096
+#define COST_A_BYTE 256
+
 typedef struct {
   TlLttPayload *payload;
   TlLttCursor *cursor;
   const TlLttAbi *abi;
   bool padded;
+  gsize cost;
+  bool too_costly;
 } Decoder;
 
 static void decode(Decoder *decoder, const TlLttType *type, bool address);
@@ -26,26 +34,31 @@ number_size(const TlLttType *type, const TlLttAbi *abi)
 guint
 tl_ltt_type_alignment(const TlLttType *type, const TlLttAbi *abi)
 {
-  guint largest = 1;
+  guint largest = MAX(type->longest_number, 1);
 
-  switch (type->kind) {
-  case TL_LTT_STRING:
-    return 1;
-  case TL_LTT_SEQUENCE:
-    largest = tl_ltt_type_alignment(type->element, abi);
-    return MAX(largest, number_size(type->count, abi));
-  case TL_LTT_ARRAY:
-    return tl_ltt_type_alignment(type->element, abi);
-  case TL_LTT_STRUCT:
-  case TL_LTT_UNION:
-    for (const TlLttMember *field = type->members; field; field = field->next) {
-      guint alignment = tl_ltt_type_alignment(field->type, abi);
-      largest = MAX(largest, alignment);
-    }
-    return largest;
-  default:
+  if (type->kind <= TL_LTT_FLOAT)
     return number_size(type, abi);
+  for (TlLttSize size = TL_LTT_SIZE_INT; size < TL_LTT_N_SIZES; size++) {
+    if (type->number_sizes >> size & 1)
+      largest = MAX(largest, abi->sizes[size]);
   }
+  return largest;
+}
+
+/* Lengthens the key, or ends the decoding if the keys have outgrown the data. */
+static bool
+extend_path(Decoder *decoder, const char *separator, TlSpan name)
+{
+  TlBuffer *path = &decoder->payload->path;
+
+  decoder->cost += FIELD_COST + path->size + name.size;
+  if (decoder->cost > FREE_COST + decoder->cursor->at * COST_A_BYTE) {
+    decoder->too_costly = decoder->cursor->overrun = true;
+    return false;
+  }
+  tl_buffer_append(path, separator, strlen(separator));
+  tl_buffer_append(path, name.text, name.size);
+  return true;
 }
 
 static void
@@ -135,8 +148,9 @@ decode_elements(Decoder *decoder, const TlLttType *element, guint64 count, bool 
     char index[sizeof "[18446744073709551615]"];
     gsize start = cursor->at;
 
-    tl_buffer_append(path, index, g_snprintf(index, sizeof index, "[%" G_GUINT64_FORMAT "]", i));
-    decode(decoder, element, address);
+    g_snprintf(index, sizeof index, "[%" G_GUINT64_FORMAT "]", i);
+    if (extend_path(decoder, "", tl_span(index)))
+      decode(decoder, element, address);
     path->size = path_size;
     /* However many empty elements there are, they hold nothing. */
     if (cursor->at == start)
@@ -168,9 +182,8 @@ decode_fields(Decoder *decoder, const TlLttType *type)
   gsize end = start;
 
   for (const TlLttMember *field = type->members; field && !cursor->overrun; field = field->next) {
-    if (path_size)
-      tl_buffer_append(path, ".", 1);
-    tl_buffer_append(path, field->name.text, field->name.size);
+    if (!extend_path(decoder, path_size ? "." : "", field->name))
+      break;
     cursor->at = type->kind == TL_LTT_UNION ? start : end;
     /* The tracer declares some instruction pointers as plain numbers. */
     decode(decoder, field->type, tl_span_is(field->name, "ip") || tl_span_is(field->name, "eip"));
@@ -209,13 +222,16 @@ decode(Decoder *decoder, const TlLttType *type, bool address)
   }
 }
 
-void
+bool
 tl_ltt_payload_decode(TlLttPayload *payload, TlLttCursor *cursor, const TlLttType *fields,
                       const TlLttAbi *abi, bool padded)
 {
+  Decoder decoder = {payload, cursor, abi, padded};
+
   payload->values.size = 0;
   payload->keys.size = 0;
-  decode_fields(&(Decoder){payload, cursor, abi, padded}, fields);
+  decode_fields(&decoder, fields);
+  return !decoder.too_costly;
 }
 
 TlArgsId

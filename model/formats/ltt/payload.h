@@ -32,8 +32,9 @@ void tl_ltt_payload_clear(TlLttPayload *payload);
 guint tl_ltt_type_alignment(const TlLttType *type, const TlLttAbi *abi);
 
 /* Replaces the content of @payload with the values that fit before the end of @cursor. With
- * @padded, as in formats 0.x, padding follows each string and each sequence. */
-void tl_ltt_payload_decode(TlLttPayload *payload, TlLttCursor *cursor, const TlLttType *fields,
+ * @padded, as in formats 0.x, padding follows each string and each sequence. Returns false if
+ * it stopped because the fields are far too many for their bytes. */
+bool tl_ltt_payload_decode(TlLttPayload *payload, TlLttCursor *cursor, const TlLttType *fields,
                            const TlLttAbi *abi, bool padded);
 
 TlArgsId tl_ltt_payload_write(const TlLttPayload *payload, TlArgsWriter *writer);

@@ -123,7 +123,8 @@ read_payload(Reader *reader)
   payload.bytes += payload.at;
   payload.end = MIN(payload.end - payload.at, reader->stated_size);
   payload.at = 0;
-  tl_ltt_payload_decode(&reader->event.payload, &payload, type->fields, abi, !has_markers);
+  if (!tl_ltt_payload_decode(&reader->event.payload, &payload, type->fields, abi, !has_markers))
+    tl_ltt_losses_add(reader->losses, TL_LTT_TOO_MANY_FIELDS, reader->event.offset);
 
   guint64 described_size = payload.overrun ? NO_SIZE : payload.at;
   guint64 size = reader->stated_size == NO_SIZE ? described_size : reader->stated_size;

@@ -37,12 +37,27 @@ tl_ltt_schema_new_type(TlLttSchema *schema, const TlLttType *model)
   return duplicate(schema, model, sizeof *model);
 }
 
+void
+tl_ltt_type_include(TlLttType *whole, const TlLttType *part)
+{
+  bool is_number = part->kind <= TL_LTT_FLOAT;
+
+  whole->longest_number = MAX(whole->longest_number, part->longest_number);
+  whole->number_sizes |= part->number_sizes;
+  if (is_number && part->size == TL_LTT_SIZE_FIXED)
+    whole->longest_number = MAX(whole->longest_number, part->length);
+  else if (is_number)
+    whole->number_sizes |= 1U << part->size;
+}
+
 TlLttMember *
 tl_ltt_schema_add_member(TlLttSchema *schema, TlLttType *owner, TlSpan name, const TlLttType *type)
 {
   TlLttMember model = {.name = tl_ltt_schema_copy(schema, name), .type = type};
   TlLttMember *member = duplicate(schema, &model, sizeof model);
 
+  if (type)
+    tl_ltt_type_include(owner, type);
   if (owner->last_member)
     owner->last_member->next = member;
   else

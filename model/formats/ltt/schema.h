@@ -54,6 +54,9 @@ struct TlLttType {
   const TlLttType *element;
   TlLttMember *members;
   TlLttMember *last_member;
+  /* Of the numbers inside it: the longest of fixed size, and a bit for each other TlLttSize. */
+  guint32 longest_number;
+  guint number_sizes;
 
   /* What a facility's checksum takes from the type itself. */
   TlSpan signature;
@@ -91,6 +94,8 @@ TlSpan tl_ltt_schema_copy(TlLttSchema *schema, TlSpan text);
 TlLttType *tl_ltt_schema_new_type(TlLttSchema *schema, const TlLttType *model);
 TlLttMember *tl_ltt_schema_add_member(TlLttSchema *schema, TlLttType *owner, TlSpan name,
                                       const TlLttType *type);
+/* Notes the numbers in @part, which is whole. Adding a member does this too. */
+void tl_ltt_type_include(TlLttType *whole, const TlLttType *part);
 /* Returns NULL if no machine has such sizes. */
 const TlLttAbi *tl_ltt_schema_new_abi(TlLttSchema *schema, const TlLttAbi *model);
 

@@ -284,6 +284,29 @@ test_refusals(void)
   test_assert_refused(test_path("trace"), "eventdefs");
 }
 
+/* Each byte of the array would be 4,096 fields. */
+static void
+test_unions_of_unions(void)
+{
+  g_autoptr(GString) xml = g_string_new("<facility name=demo><type name=u0><uchar/></type>");
+  g_auto(Writer) writer;
+
+  for (int i = 0; i < 12; i++)
+    g_string_append_printf(xml,
+                           "<type name=u%d><union><field name=a><typeref name=u%d/></field>"
+                           "<field name=b><typeref name=u%d/></field></union></type>",
+                           i + 1, i, i);
+  g_string_append(xml, "<event name=ping><field name=n><array size=4><typeref name=u12/></array>"
+                       "</field></event></facility>");
+  begin_trace(&writer, &plain, "demo", xml->str);
+  writer_simple_event(&writer, FIRST, 1, 1);
+  writer_save(&writer, "cpu_0");
+
+  g_autoptr(TlTrace) trace = load_written_trace();
+  test_assert_rows(trace, "select count(*) between 1 and 100 from args where key glob 'n*.a'", "1");
+  test_assert_rows(trace, PROBLEMS_SQL, "incomplete_arguments|1\nwrong_event_size|1");
+}
+
 static void
 test_cuts(void)
 {
@@ -311,6 +334,7 @@ main(int argc, char **argv)
   g_test_add_func("/ltt/facilities/unread-blocks", test_unread_blocks);
   g_test_add_func("/ltt/facilities/bad-descriptions", test_bad_descriptions);
   g_test_add_func("/ltt/facilities/refusals", test_refusals);
+  g_test_add_func("/ltt/facilities/unions-of-unions", test_unions_of_unions);
   g_test_add_func("/ltt/facilities/cuts", test_cuts);
   return g_test_run();
 }

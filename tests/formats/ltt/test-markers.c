@@ -121,6 +121,45 @@ test_random_events(void)
   }
 }
 
+static char *
+list_rows_on_threads(const char *count)
+{
+  g_setenv("TRACELANE_THREADS", count, TRUE);
+  g_autoptr(TlTrace) trace = load_written_trace();
+  g_unsetenv("TRACELANE_THREADS");
+
+  return test_query(trace, "select e.*, a.* from event e left join args a using (arg_set_id)"
+                           " union all select *, 0, 0, 0, 0, 0, 0, 0, 0 from problem");
+}
+
+/* Events tie across CPUs, and some files have losses. */
+static void
+test_any_number_of_threads(void)
+{
+  for (guint cpu = 0; cpu < 12; cpu++) {
+    g_autofree char *path = g_strdup_printf("demo_%u", cpu);
+    g_auto(Writer) writer;
+    guint64 cycles = 0;
+
+    begin_trace(&writer, &plain);
+    for (guint i = 0; i < 200; i++) {
+      cycles += g_test_rand_int_range(0, 3);
+      if (i % 4 == 3)
+        writer_next_block(&writer, cycles);
+      writer_simple_event(&writer, g_test_rand_bit() ? PING : SIZED, cycles, g_test_rand_int());
+    }
+    writer.lost_events = cpu % 3;
+    writer_save(&writer, path);
+  }
+
+  g_autofree char *on_one = list_rows_on_threads("1");
+  g_autofree char *on_two = list_rows_on_threads("2");
+  g_autofree char *on_seven = list_rows_on_threads("7");
+  g_assert_cmpuint(strlen(on_one), >, 12 * 200 * strlen("demo.ping"));
+  g_assert_cmpstr(on_two, ==, on_one);
+  g_assert_cmpstr(on_seven, ==, on_one);
+}
+
 static void
 test_clock(void)
 {
@@ -235,6 +274,7 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/ltt/markers/fields", test_fields);
   g_test_add_func("/ltt/markers/random-events", test_random_events);
+  g_test_add_func("/ltt/markers/any-number-of-threads", test_any_number_of_threads);
   g_test_add_func("/ltt/markers/clock", test_clock);
   g_test_add_func("/ltt/markers/losses", test_losses);
   g_test_add_func("/ltt/markers/damaged-header", test_damaged_header);
