@@ -10,8 +10,12 @@ if not get_option('window')
 endif
 
 app_sources = files(
+  'aligning.c',
   'application.c',
+  'choosing.c',
   'drop.c',
+  'kept-view.c',
+  'notes.c',
   'opening.c',
   'panels.c',
   'places.c',

@@ -1,6 +1,8 @@
 #include "opening.h"
 
+#include "load/inputs.h"
 #include "load/load.h"
+#include "notes/notebook.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -8,6 +10,10 @@
 
 struct TlOpening {
   GStrv paths;
+  /* One for each path. */
+  TlLoadInput *inputs;
+  guint n_inputs;
+  GStrv symbol_folders;
   _Atomic double progress;
 };
 
@@ -50,7 +56,24 @@ tl_opening_new(const char *const *paths)
   TlOpening *opening = g_atomic_rc_box_new0(TlOpening);
 
   opening->paths = g_strdupv((GStrv)paths);
+  opening->n_inputs = g_strv_length(opening->paths);
+  opening->inputs = g_new0(TlLoadInput, opening->n_inputs);
+  for (guint i = 0; i < opening->n_inputs; i++)
+    opening->inputs[i].path = opening->paths[i];
   return opening;
+}
+
+void
+tl_opening_set_shift(TlOpening *opening, guint index, gint64 shift)
+{
+  opening->inputs[index].shift = shift;
+  opening->inputs[index].aligned = true;
+}
+
+void
+tl_opening_set_symbol_folders(TlOpening *opening, const char *const *folders)
+{
+  opening->symbol_folders = g_strdupv((GStrv)folders);
 }
 
 TlOpening *
@@ -63,6 +86,8 @@ static void
 clear_opening(gpointer opening)
 {
   g_strfreev(((TlOpening *)opening)->paths);
+  g_free(((TlOpening *)opening)->inputs);
+  g_strfreev(((TlOpening *)opening)->symbol_folders);
 }
 
 void
@@ -89,21 +114,55 @@ note_progress(double fraction, gpointer opening)
   ((TlOpening *)opening)->progress = fraction;
 }
 
-gpointer
-tl_opening_run(gpointer data, GCancellable *cancellable, GError **error)
+static TlTrace *
+load(TlOpening *opening, GCancellable *cancellable, GError **error)
 {
-  TlOpening *opening = data;
-  guint n_inputs = g_strv_length(opening->paths);
-  g_autofree TlLoadInput *inputs = g_new0(TlLoadInput, n_inputs);
+  TlLoadOptions options = {.progress = note_progress,
+                           .progress_data = opening,
+                           .fingerprints = true,
+                           .symbol_folders = (const char *const *)opening->symbol_folders};
   g_autoptr(GInputStream) example = NULL;
 
-  for (guint i = 0; i < n_inputs; i++) {
-    inputs[i].path = opening->paths[i];
-    if (!example && g_str_equal(inputs[i].path, TL_EXAMPLE_PATH))
-      inputs[i].stream = example = g_resources_open_stream(TL_EXAMPLE_RESOURCE, 0, NULL);
+  for (guint i = 0; i < opening->n_inputs; i++) {
+    if (!example && g_str_equal(opening->paths[i], TL_EXAMPLE_PATH))
+      opening->inputs[i].stream = example = g_resources_open_stream(TL_EXAMPLE_RESOURCE, 0, NULL);
+  }
+  return tl_load(opening->inputs, opening->n_inputs, &options, cancellable, error);
+}
+
+/* Which traces these are is known only once they are loaded. Returns whether the shifts that they
+ * were last given call for loading them again. */
+static bool
+recall_shifts(TlOpening *opening, const TlTrace *trace)
+{
+  for (guint i = 0; i < opening->n_inputs; i++) {
+    if (opening->inputs[i].aligned || tl_path_is_pipe(opening->paths[i]))
+      return false;
   }
 
-  TlLoadOptions options = {.progress = note_progress, .progress_data = opening};
-  g_autoptr(TlTrace) trace = tl_load(inputs, n_inputs, &options, cancellable, error);
+  g_autoptr(GArray) inputs = tl_list_inputs(trace);
+  g_autoptr(TlNotes) kept = tl_notes_read_kept(trace);
+  bool recalled = false;
+
+  for (guint i = 0; i < MIN(inputs->len, kept->traces->len); i++) {
+    const TlNotedTrace *noted = &g_array_index(kept->traces, TlNotedTrace, i);
+
+    if (noted->aligned && inputs->len > 1) {
+      tl_opening_set_shift(opening, g_array_index(inputs, TlInput, i).source.input, noted->shift);
+      recalled = true;
+    }
+  }
+  return recalled;
+}
+
+gpointer
+tl_opening_run(gpointer opening, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(TlTrace) trace = load(opening, cancellable, error);
+
+  if (trace && recall_shifts(opening, trace)) {
+    tl_trace_unref(trace);
+    trace = load(opening, cancellable, error);
+  }
   return trace ? tl_layout_new(trace) : NULL;
 }

@@ -18,6 +18,9 @@ char *tl_paths_title(const char *const *paths);
 typedef struct TlOpening TlOpening;
 
 TlOpening *tl_opening_new(const char *const *paths);
+/* Before it runs. With no shifts set, the traces get those that they last had together. */
+void tl_opening_set_shift(TlOpening *opening, guint index, gint64 shift);
+void tl_opening_set_symbol_folders(TlOpening *opening, const char *const *folders);
 TlOpening *tl_opening_ref(TlOpening *opening);
 void tl_opening_unref(TlOpening *opening);
 

@@ -16,8 +16,11 @@ struct _TlTab {
   GtkProgressBar *progress_bar;
   GtkLabel *refusal_label;
   AdwBin *view_bin;
+  GtkWidget *clock_banner;
+  GtkLabel *clock_label;
 
   GStrv paths;
+  GPtrArray *symbol_folders;
   TlOpening *opening;
   GCancellable *job;
   guint progress_timer;
@@ -27,7 +30,7 @@ G_DEFINE_FINAL_TYPE(TlTab, tl_tab, ADW_TYPE_BIN)
 
 static guint changed_signal;
 static guint opened_signal;
-static guint reload_failed_signal;
+static guint failed_signal;
 static guint dismissed_signal;
 
 const char *const *
@@ -103,39 +106,124 @@ show_outcome(TlTab *self)
 }
 
 static void
+on_notes_failed(TlTab *self, const char *message)
+{
+  g_signal_emit(self, failed_signal, 0, _("Cannot Keep Notes"), message);
+}
+
+static void
+on_notes_changed(TlTab *self)
+{
+  g_signal_emit(self, changed_signal, 0);
+}
+
+static void
+hide_clock_banner(TlTab *self)
+{
+  gtk_widget_set_visible(self->clock_banner, FALSE);
+}
+
+static void
+update_clock_banner(TlTab *self, const TlTrace *trace)
+{
+  hide_clock_banner(self);
+  for (guint32 i = 0; i < trace->n_sources && self->paths[1]; i++) {
+    if (trace->sources[i].in_doubt) {
+      g_autofree char *name = g_path_get_basename(trace->sources[i].name);
+      g_autofree char *text =
+          g_strdup_printf(_("“%s” is not known to be on the same clock as the rest"), name);
+
+      gtk_label_set_text(self->clock_label, text);
+      gtk_widget_set_visible(self->clock_banner, TRUE);
+      return;
+    }
+  }
+}
+
+static void
+show_trace(TlTab *self, TlLayout *layout)
+{
+  g_autoptr(GError) unreadable = NULL;
+  TlNotebook *notebook = tl_notebook_new(tl_layout_trace(layout), &unreadable);
+
+  set_paths(self, tl_opening_paths(self->opening));
+  adw_bin_set_child(self->view_bin, tl_trace_view_new(layout, notebook, tl_tab_get_view(self)));
+  update_clock_banner(self, tl_layout_trace(layout));
+  g_signal_connect_object(notebook, "failed", G_CALLBACK(on_notes_failed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(notebook, "changed", G_CALLBACK(on_notes_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_emit(self, opened_signal, 0);
+  if (unreadable) {
+    g_autofree char *text = g_strdup_printf(
+        _("%s. That file stays as it is, and new notes go in another."), unreadable->message);
+    g_signal_emit(self, failed_signal, 0, _("Cannot Read Earlier Notes"), text);
+  }
+}
+
+static void
 on_loaded(gpointer owner, gpointer layout, const GError *error)
 {
   TlTab *self = owner;
-  TlTraceView *earlier = tl_tab_get_view(self);
 
-  if (layout) {
-    set_paths(self, tl_opening_paths(self->opening));
-    adw_bin_set_child(self->view_bin, tl_trace_view_new(layout, earlier));
-    g_signal_emit(self, opened_signal, 0);
-  } else if (earlier) {
-    g_signal_emit(self, reload_failed_signal, 0, error->message);
-  } else {
+  if (layout)
+    show_trace(self, layout);
+  else if (tl_tab_get_view(self))
+    g_signal_emit(self, failed_signal, 0, _("Cannot Open Trace"), error->message);
+  else
     gtk_label_set_text(self->refusal_label, error->message);
-  }
   show_outcome(self);
+}
+
+/* Takes @opening. */
+static void
+start_loading(TlTab *self, TlOpening *opening)
+{
+  static const TlJob job = {tl_opening_run, (GDestroyNotify)tl_opening_unref,
+                            (GDestroyNotify)tl_layout_free, on_loaded};
+  g_autofree char *title = tl_paths_title(tl_opening_paths(opening));
+  g_autofree char *text = g_strdup_printf(_("Opening %s"), title);
+
+  tl_tab_cancel(self);
+  self->opening = opening;
+  tl_opening_set_symbol_folders(opening, (const char *const *)self->symbol_folders->pdata);
+  if (!self->paths)
+    set_paths(self, tl_opening_paths(opening));
+  gtk_label_set_text(self->loading_label, text);
+  self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
+  tl_job_start(&self->job, &job, tl_opening_ref(opening), self);
+  g_signal_emit(self, changed_signal, 0);
 }
 
 void
 tl_tab_load(TlTab *self, const char *const *paths)
 {
-  static const TlJob job = {tl_opening_run, (GDestroyNotify)tl_opening_unref,
-                            (GDestroyNotify)tl_layout_free, on_loaded};
-  g_autofree char *title = tl_paths_title(paths);
-  g_autofree char *text = g_strdup_printf(_("Opening %s"), title);
+  TlOpening *opening = tl_opening_new(paths);
+  TlTraceView *view = tl_tab_get_view(self);
+  const TlTrace *trace = view ? tl_view_state_get_trace(tl_trace_view_get_state(view)) : NULL;
 
-  tl_tab_cancel(self);
-  self->opening = tl_opening_new(paths);
-  if (!self->paths)
-    set_paths(self, paths);
-  gtk_label_set_text(self->loading_label, text);
-  self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
-  tl_job_start(&self->job, &job, tl_opening_ref(self->opening), self);
-  g_signal_emit(self, changed_signal, 0);
+  for (guint32 i = 0; trace && i < trace->n_sources; i++) {
+    if (trace->sources[i].aligned)
+      tl_opening_set_shift(opening, trace->sources[i].input, trace->sources[i].shift);
+  }
+  start_loading(self, opening);
+}
+
+void
+tl_tab_shift(TlTab *self, const gint64 *shifts)
+{
+  TlOpening *opening = tl_opening_new(tl_tab_get_paths(self));
+
+  for (guint i = 0; self->paths[i]; i++)
+    tl_opening_set_shift(opening, i, shifts[i]);
+  start_loading(self, opening);
+}
+
+void
+tl_tab_add_symbols(TlTab *self, const char *const *folders)
+{
+  for (; *folders; folders++)
+    g_ptr_array_add(self->symbol_folders, g_strdup(*folders));
+  tl_tab_load(self, tl_tab_get_paths(self));
 }
 
 static void
@@ -162,6 +250,7 @@ tl_tab_dispose(GObject *object)
 {
   tl_tab_cancel(TL_TAB(object));
   g_clear_pointer(&TL_TAB(object)->paths, g_strfreev);
+  g_clear_pointer(&TL_TAB(object)->symbol_folders, g_ptr_array_unref);
   G_OBJECT_CLASS(tl_tab_parent_class)->dispose(object);
 }
 
@@ -169,7 +258,7 @@ static guint
 new_signal(const char *name, guint n_strings)
 {
   return g_signal_new(name, TL_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                      n_strings, G_TYPE_STRING);
+                      n_strings, G_TYPE_STRING, G_TYPE_STRING);
 }
 
 static void
@@ -182,7 +271,7 @@ tl_tab_class_init(TlTabClass *klass)
   widget_class->grab_focus = tl_tab_grab_focus;
   changed_signal = new_signal("changed", 0);
   opened_signal = new_signal("opened", 0);
-  reload_failed_signal = new_signal("reload-failed", 1);
+  failed_signal = new_signal("failed", 2);
   dismissed_signal = new_signal("dismissed", 0);
 
   gtk_widget_class_set_template_from_resource(widget_class, TL_RESOURCE_PATH "/ui/tab.ui");
@@ -191,11 +280,15 @@ tl_tab_class_init(TlTabClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TlTab, progress_bar);
   gtk_widget_class_bind_template_child(widget_class, TlTab, refusal_label);
   gtk_widget_class_bind_template_child(widget_class, TlTab, view_bin);
+  gtk_widget_class_bind_template_child(widget_class, TlTab, clock_banner);
+  gtk_widget_class_bind_template_child(widget_class, TlTab, clock_label);
+  gtk_widget_class_bind_template_callback(widget_class, hide_clock_banner);
   gtk_widget_class_bind_template_callback(widget_class, on_cancel_clicked);
 }
 
 static void
 tl_tab_init(TlTab *self)
 {
+  self->symbol_folders = g_ptr_array_new_null_terminated(0, g_free, TRUE);
   gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -1,9 +1,9 @@
 /* One tab: a trace while it loads, once it is open, or the reason why it was refused.
  *
  * Signals:
- *   "changed"        its title, whether it is loading, or its view
+ *   "changed"        its title, whether it is loading, its view or its notes
  *   "opened"         a load succeeded
- *   "reload-failed"  with the message; the view that it had stays
+ *   "failed"         with a title and a message; the view that it had stays
  *   "dismissed"      the user gave up on it */
 #pragma once
 
@@ -12,8 +12,12 @@
 #define TL_TYPE_TAB (tl_tab_get_type())
 G_DECLARE_FINAL_TYPE(TlTab, tl_tab, TL, TAB, AdwBin)
 
-/* Loads @paths in place of what the tab has, keeping the view. */
+/* Loads @paths, which start with any that the tab has, keeping the view and the shifts. */
 void tl_tab_load(TlTab *self, const char *const *paths);
+/* Loads its paths again, with a shift for each. */
+void tl_tab_shift(TlTab *self, const gint64 *shifts);
+/* Loads its paths again, and from now on looks for binaries in @folders too. */
+void tl_tab_add_symbols(TlTab *self, const char *const *folders);
 void tl_tab_cancel(TlTab *self);
 
 const char *const *tl_tab_get_paths(TlTab *self);

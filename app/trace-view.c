@@ -1,5 +1,7 @@
 #include "trace-view.h"
 
+#include "kept-view.h"
+#include "paint/choices.h"
 #include "panels.h"
 #include "search.h"
 #include "timeline/overview.h"
@@ -14,6 +16,7 @@ struct _TlTraceView {
   GtkWidget *timeline;
   GtkAdjustment *scroll;
   TlPanels *panels;
+  TlViewKeeper *keeper;
 };
 
 G_DEFINE_FINAL_TYPE(TlTraceView, tl_trace_view, GTK_TYPE_BOX)
@@ -34,6 +37,22 @@ void
 tl_trace_view_start_search(TlTraceView *self)
 {
   tl_search_bar_start(self->search);
+}
+
+TlNotes *
+tl_trace_view_export_notes(TlTraceView *self)
+{
+  g_autoptr(TlSavedView) view = tl_view_save(self->state, self->scroll);
+
+  return tl_notebook_export(tl_view_state_get_notebook(self->state), view);
+}
+
+void
+tl_trace_view_show_notes(TlTraceView *self, const TlNotes *notes)
+{
+  tl_notebook_adopt(tl_view_state_get_notebook(self->state), notes);
+  if (notes->view)
+    tl_view_restore(self->state, self->scroll, notes->view);
 }
 
 static void
@@ -115,6 +134,23 @@ tl_trace_view_grab_focus(GtkWidget *widget)
 }
 
 static void
+tl_trace_view_realize(GtkWidget *widget)
+{
+  TlTraceView *self = TL_TRACE_VIEW(widget);
+
+  GTK_WIDGET_CLASS(tl_trace_view_parent_class)->realize(widget);
+  self->keeper = tl_view_keeper_new(self->state, self->scroll);
+}
+
+/* Unlike disposal, this is sure to come before the program ends. */
+static void
+tl_trace_view_unrealize(GtkWidget *widget)
+{
+  g_clear_pointer(&TL_TRACE_VIEW(widget)->keeper, tl_view_keeper_free);
+  GTK_WIDGET_CLASS(tl_trace_view_parent_class)->unrealize(widget);
+}
+
+static void
 tl_trace_view_finalize(GObject *object)
 {
   g_object_unref(TL_TRACE_VIEW(object)->state);
@@ -127,6 +163,8 @@ tl_trace_view_class_init(TlTraceViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->finalize = tl_trace_view_finalize;
+  widget_class->realize = tl_trace_view_realize;
+  widget_class->unrealize = tl_trace_view_unrealize;
   widget_class->grab_focus = tl_trace_view_grab_focus;
 
   gtk_widget_class_install_action(widget_class, "trace.focus", NULL, activate_focus);
@@ -198,28 +236,37 @@ make_timeline_area(TlTraceView *self)
 static void
 look_as_before(TlTraceView *self, TlTraceView *earlier)
 {
-  TlViewport view = tl_view_state_get_destination(earlier->state);
-  double scroll = gtk_adjustment_get_value(earlier->scroll);
+  const TlTrace *trace = tl_view_state_get_trace(self->state);
+  const TlTrace *earlier_trace = tl_view_state_get_trace(earlier->state);
+  g_autoptr(TlNotes) about = tl_notes_about(earlier_trace);
+  g_autoptr(TlSavedView) view = tl_view_save(earlier->state, earlier->scroll);
 
   /* A new run of a program has other times, but does the same things as long after its start. */
-  if (!tl_viewport_equal(view, tl_view_state_get_bounds(earlier->state))) {
-    gint64 offset = view.start - tl_view_state_get_trace(earlier->state)->start;
-    view.start = tl_view_state_get_trace(self->state)->start;
-    tl_view_state_set_viewport(self->state, tl_viewport_pan(view, (double)offset / view.span));
-  }
-  gtk_adjustment_configure(self->scroll, scroll, 0, scroll, 0, 0, 0);
+  if (view && !tl_notes_concern(about, trace))
+    view->start = view->start - earlier_trace->start + trace->start;
+  if (view)
+    tl_view_restore(self->state, self->scroll, view);
+  tl_overview_copy_filter(TL_OVERVIEW(self->overview), TL_OVERVIEW(earlier->overview));
   tl_panels_copy_choices(self->panels, earlier->panels);
   tl_search_bar_copy_text(self->search, earlier->search);
 }
 
+static void
+look_as_last_time(TlTraceView *self)
+{
+  g_autoptr(TlNotes) kept = tl_notes_read_kept(tl_view_state_get_trace(self->state));
+
+  if (kept->view)
+    tl_view_restore(self->state, self->scroll, kept->view);
+}
+
 GtkWidget *
-tl_trace_view_new(TlLayout *layout, TlTraceView *earlier)
+tl_trace_view_new(TlLayout *layout, TlNotebook *notebook, TlTraceView *earlier)
 {
   TlTraceView *self = g_object_new(TL_TYPE_TRACE_VIEW, NULL);
 
-  if (earlier)
-    tl_layout_copy_choices(layout, tl_view_state_get_layout(earlier->state));
   self->state = tl_view_state_new(layout);
+  tl_view_state_set_notebook(self->state, notebook);
   self->search = tl_search_bar_new(self->state);
   self->panels = tl_panels_new(self->state, make_timeline_area(self));
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->search));
@@ -230,6 +277,8 @@ tl_trace_view_new(TlLayout *layout, TlTraceView *earlier)
 
   if (earlier)
     look_as_before(self, earlier);
+  else
+    look_as_last_time(self);
   if (!tl_layout_trace(layout)->timed && tl_panels_get_shown(self->panels) == TL_PANEL_NONE)
     tl_panels_show(self->panels, TL_PANEL_FLAME_GRAPH);
   return GTK_WIDGET(self);

@@ -1,8 +1,11 @@
 #include "window.h"
 
+#include "aligning.h"
 #include "application.h"
+#include "choosing.h"
 #include "compare/actions.h"
 #include "drop.h"
+#include "notes.h"
 #include "opening.h"
 #include "problems.h"
 #include "recent.h"
@@ -22,6 +25,8 @@ struct _TlWindow {
   GtkListBox *menu_recent;
   GtkWidget *search_button;
   GtkMenuButton *problems_button;
+  GtkMenuButton *notes_button;
+  AdwToastOverlay *toasts;
   GtkWidget *drop_area;
   GtkWidget *drop_hint;
   GtkStack *stack;
@@ -29,9 +34,6 @@ struct _TlWindow {
   AdwTabView *tabs;
 
   GBinding *search_binding;
-  GtkFileChooserNative *chooser;
-  /* Whether what is chosen joins the selected tab. */
-  bool choosing_to_add;
 };
 
 G_DEFINE_FINAL_TYPE(TlWindow, tl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -42,6 +44,41 @@ tl_window_get_tab(TlWindow *self)
   AdwTabPage *page = adw_tab_view_get_selected_page(self->tabs);
 
   return page ? TL_TAB(adw_tab_page_get_child(page)) : NULL;
+}
+
+TlTab *
+tl_window_select_tab(TlWindow *self, bool (*fits)(TlTab *tab, gconstpointer data),
+                     gconstpointer data)
+{
+  if (tl_window_get_tab(self) && fits(tl_window_get_tab(self), data))
+    return tl_window_get_tab(self);
+  for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
+    AdwTabPage *page = adw_tab_view_get_nth_page(self->tabs, i);
+
+    if (fits(TL_TAB(adw_tab_page_get_child(page)), data)) {
+      adw_tab_view_set_selected_page(self->tabs, page);
+      return tl_window_get_tab(self);
+    }
+  }
+  return NULL;
+}
+
+void
+tl_window_toast(TlWindow *self, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text(text, -1);
+
+  adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+}
+
+void
+tl_window_alert(TlWindow *self, const char *title, const char *message)
+{
+  g_autofree char *text = g_utf8_make_valid(message, -1);
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), title, text);
+
+  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+  gtk_window_present(GTK_WINDOW(dialog));
 }
 
 static void
@@ -78,10 +115,14 @@ update(TlWindow *self)
   adw_window_title_set_title(self->title, title);
   adw_window_title_set_subtitle(self->title, formats);
   tl_problems_button_update(self->problems_button, trace);
+  tl_notes_button_update(self->notes_button, view ? tl_trace_view_get_state(view) : NULL);
   bind_search_button(self, view);
   set_enabled(self, "search", view != NULL);
   set_enabled(self, "compare", view != NULL);
   set_enabled(self, "compare-ranges", trace && trace->timed);
+  set_enabled(self, "save-notes", trace && trace->timed);
+  set_enabled(self, "add-symbols", view && tl_tab_can_reload(tab));
+  set_enabled(self, "align", tab && tl_tab_can_align(tab));
   set_enabled(self, "reload", tab && tl_tab_can_reload(tab));
   set_enabled(self, "add", view && tl_tab_can_reload(tab));
 
@@ -114,15 +155,6 @@ on_tab_opened(TlWindow *self, TlTab *tab)
 }
 
 static void
-on_reload_failed(TlWindow *self, const char *message)
-{
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("Cannot Open Trace"), message);
-
-  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-  gtk_window_present(GTK_WINDOW(dialog));
-}
-
-static void
 close_tab(TlWindow *self, TlTab *tab)
 {
   adw_tab_view_close_page(self->tabs, adw_tab_view_get_page(self->tabs, GTK_WIDGET(tab)));
@@ -144,8 +176,7 @@ on_page_attached(TlWindow *self, AdwTabPage *page)
 
   g_signal_connect_object(tab, "changed", G_CALLBACK(on_tab_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(tab, "opened", G_CALLBACK(on_tab_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(tab, "reload-failed", G_CALLBACK(on_reload_failed), self,
-                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(tab, "failed", G_CALLBACK(tl_window_alert), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(tab, "dismissed", G_CALLBACK(close_tab), self, G_CONNECT_SWAPPED);
   on_tab_changed(self, tab);
 }
@@ -186,55 +217,63 @@ tl_window_open_together(TlWindow *self, const char *const *paths)
 void
 tl_window_open_each(TlWindow *self, const char *const *paths)
 {
-  for (; *paths; paths++)
-    tl_window_open_together(self, (const char *[]){*paths, NULL});
+  for (; *paths; paths++) {
+    if (!tl_window_open_notes(self, *paths))
+      tl_window_open_together(self, (const char *[]){*paths, NULL});
+  }
 }
 
 static void
-on_chosen(TlWindow *self, int response)
+open_files(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
+  tl_choose_files(self, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL,
+                  (TlChosen)tl_window_open_each);
+}
 
-  g_autoptr(GListModel) files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(chooser));
+static void
+open_folders(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_popover_popdown(TL_WINDOW(self)->open_popover);
+  tl_choose_files(self, _("Open Trace Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL,
+                  (TlChosen)tl_window_open_each);
+}
+
+static void
+add_to_tab(GtkWidget *tab, const char *const *more)
+{
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  TlTab *tab = self->choosing_to_add ? tl_window_get_tab(self) : NULL;
 
-  if (tab)
-    g_strv_builder_addv(builder, (const char **)tl_tab_get_paths(tab));
-  for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
-    g_autoptr(GFile) file = g_list_model_get_item(files, i);
-    g_autofree char *path = tl_path_of_file(file);
-    g_strv_builder_add(builder, path);
-  }
+  g_strv_builder_addv(builder, (const char **)tl_tab_get_paths(TL_TAB(tab)));
+  g_strv_builder_addv(builder, (const char **)more);
 
   g_auto(GStrv) paths = g_strv_builder_end(builder);
-  if (tab)
-    tl_tab_load(tab, (const char *const *)paths);
-  else
-    tl_window_open_each(self, (const char *const *)paths);
+  tl_tab_load(TL_TAB(tab), (const char *const *)paths);
 }
 
 static void
-choose(GSimpleAction *action, GVariant *parameter, gpointer data)
+add_files(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  TlWindow *self = data;
-  const char *name = g_action_get_name(G_ACTION(action));
-  bool folder = g_str_equal(name, "open-folder");
+  tl_choose_files(GTK_WIDGET(tl_window_get_tab(self)), _("Open Trace"),
+                  GTK_FILE_CHOOSER_ACTION_OPEN, NULL, add_to_tab);
+}
 
-  if (self->chooser)
-    return;
-  gtk_popover_popdown(self->open_popover);
-  self->choosing_to_add = g_str_equal(name, "add");
-  self->chooser = gtk_file_chooser_native_new(
-      folder ? _("Open Trace Folder") : _("Open Trace"), GTK_WINDOW(self),
-      folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser), TRUE);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_chosen), self,
-                          G_CONNECT_SWAPPED);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+static void
+add_symbols(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_choose_files(GTK_WIDGET(tl_window_get_tab(self)), _("Add Symbols Folder"),
+                  GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, (TlChosen)tl_tab_add_symbols);
+}
+
+static void
+align(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_tab_ask_for_shifts(tl_window_get_tab(self));
+}
+
+static void
+save_notes(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tl_window_save_notes(self);
 }
 
 static void
@@ -290,7 +329,6 @@ tl_window_dispose(GObject *object)
     g_signal_handlers_disconnect_by_func(self->tabs, on_page_selected, self);
   self->tabs = NULL;
   g_clear_object(&self->search_binding);
-  g_clear_object(&self->chooser);
   G_OBJECT_CLASS(tl_window_parent_class)->dispose(object);
 }
 
@@ -306,6 +344,8 @@ tl_window_class_init(TlWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TlWindow, menu_recent);
   gtk_widget_class_bind_template_child(widget_class, TlWindow, search_button);
   gtk_widget_class_bind_template_child(widget_class, TlWindow, problems_button);
+  gtk_widget_class_bind_template_child(widget_class, TlWindow, notes_button);
+  gtk_widget_class_bind_template_child(widget_class, TlWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, TlWindow, drop_area);
   gtk_widget_class_bind_template_child(widget_class, TlWindow, drop_hint);
   gtk_widget_class_bind_template_child(widget_class, TlWindow, stack);
@@ -320,9 +360,12 @@ static void
 tl_window_init(TlWindow *self)
 {
   static const GActionEntry actions[] = {
-      {"open", choose},
-      {"open-folder", choose},
-      {"add", choose},
+      {"open", open_files},
+      {"open-folder", open_folders},
+      {"add", add_files},
+      {"add-symbols", add_symbols},
+      {"align", align},
+      {"save-notes", save_notes},
       {"open-path", open_path, "ay"},
       {"open-example", open_example},
       {"close-tab", close_selected_tab},

@@ -12,6 +12,7 @@ widget_sources = files(
   'timeline/drag.c',
   'timeline/keys.c',
   'timeline/motion.c',
+  'timeline/note-editor.c',
   'timeline/overview.c',
   'timeline/pointer.c',
   'timeline/reveal.c',

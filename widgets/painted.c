@@ -7,6 +7,7 @@
 
 typedef struct {
   TlStyle *style;
+  GtkWidget *popover;
 } TlPaintedPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TlPainted, tl_painted, GTK_TYPE_WIDGET)
@@ -31,6 +32,36 @@ tl_painted_get_style(TlPainted *self)
                    pango_font_description_get_family(font), MAX(size / USUAL_FONT_SIZE, 1),
                    gtk_widget_get_scale_factor(GTK_WIDGET(self)));
   return priv->style;
+}
+
+void
+tl_painted_pop_up(TlPainted *self, GtkPopover *popover, double x, double y)
+{
+  TlPaintedPrivate *priv = tl_painted_get_instance_private(self);
+
+  g_clear_pointer(&priv->popover, gtk_widget_unparent);
+  priv->popover = GTK_WIDGET(popover);
+  gtk_widget_set_parent(priv->popover, GTK_WIDGET(self));
+  gtk_popover_set_pointing_to(popover, &(GdkRectangle){(int)x, (int)y, 1, 1});
+  gtk_popover_popup(popover);
+}
+
+void
+tl_painted_show_menu(TlPainted *self, GMenuModel *menu, double x, double y)
+{
+  tl_painted_pop_up(self,
+                    g_object_new(GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE,
+                                 "halign", GTK_ALIGN_START, NULL),
+                    x, y);
+}
+
+static void
+tl_painted_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+  TlPaintedPrivate *priv = tl_painted_get_instance_private(TL_PAINTED(widget));
+
+  if (priv->popover)
+    gtk_popover_present(GTK_POPOVER(priv->popover));
 }
 
 static void
@@ -92,6 +123,15 @@ tl_painted_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static void
+tl_painted_dispose(GObject *object)
+{
+  TlPaintedPrivate *priv = tl_painted_get_instance_private(TL_PAINTED(object));
+
+  g_clear_pointer(&priv->popover, gtk_widget_unparent);
+  G_OBJECT_CLASS(tl_painted_parent_class)->dispose(object);
+}
+
+static void
 tl_painted_finalize(GObject *object)
 {
   TlPaintedPrivate *priv = tl_painted_get_instance_private(TL_PAINTED(object));
@@ -103,8 +143,10 @@ tl_painted_finalize(GObject *object)
 static void
 tl_painted_class_init(TlPaintedClass *klass)
 {
+  G_OBJECT_CLASS(klass)->dispose = tl_painted_dispose;
   G_OBJECT_CLASS(klass)->finalize = tl_painted_finalize;
   GTK_WIDGET_CLASS(klass)->root = tl_painted_root;
+  GTK_WIDGET_CLASS(klass)->size_allocate = tl_painted_size_allocate;
   GTK_WIDGET_CLASS(klass)->snapshot = tl_painted_snapshot;
   GTK_WIDGET_CLASS(klass)->system_setting_changed = tl_painted_system_setting_changed;
 }

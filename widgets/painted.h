@@ -19,3 +19,8 @@ struct _TlPaintedClass {
 
 /* It is replaced when the settings change, and the widget is then measured again. */
 const TlStyle *tl_painted_get_style(TlPainted *self);
+
+/* Shows a popover at a point, in place of any earlier one. A subclass that uses these chains up
+ * its size_allocate(). */
+void tl_painted_pop_up(TlPainted *self, GtkPopover *popover, double x, double y);
+void tl_painted_show_menu(TlPainted *self, GMenuModel *menu, double x, double y);

@@ -23,6 +23,7 @@ struct _TlViewState {
   TlOwner moment_owner;
   TlScope *scope;
   TlSearch *search;
+  TlNotebook *notebook;
   TlWaits *waits;
 };
 
@@ -36,6 +37,7 @@ typedef enum {
   SEARCH_CHANGED,
   WAITS_CHANGED,
   LAYOUT_CHANGED,
+  NOTES_CHANGED,
   REVEAL,
   N_SIGNALS,
 } Signal;
@@ -248,6 +250,46 @@ tl_view_state_set_scope(TlViewState *self, TlScope *scope)
   emit(self, SELECTION_CHANGED);
 }
 
+void
+tl_view_state_select_times(TlViewState *self, gint64 from, gint64 to)
+{
+  g_autoptr(TlScope) range =
+      to > from ? tl_scope_new(tl_view_state_get_trace(self), from, to, NULL, 0) : NULL;
+
+  self->moment_owner = TL_OWNER_NONE;
+  set_item(self, (TlItem){0}, range ? TL_NO_TIME : from);
+  tl_view_state_set_scope(self, range);
+}
+
+void
+tl_view_state_reveal_times(TlViewState *self, gint64 from, gint64 to)
+{
+  tl_view_state_select_times(self, from, to);
+  emit(self, REVEAL);
+}
+
+static void
+take_notes(TlViewState *self)
+{
+  g_clear_pointer(&self->layout->notes, g_ptr_array_unref);
+  self->layout->notes = g_ptr_array_ref(tl_notebook_get_notes(self->notebook));
+  emit(self, NOTES_CHANGED);
+}
+
+TlNotebook *
+tl_view_state_get_notebook(TlViewState *self)
+{
+  return self->notebook;
+}
+
+void
+tl_view_state_set_notebook(TlViewState *self, TlNotebook *notebook)
+{
+  self->notebook = notebook;
+  g_signal_connect_object(notebook, "changed", G_CALLBACK(take_notes), self, G_CONNECT_SWAPPED);
+  take_notes(self);
+}
+
 TlSearch *
 tl_view_state_get_search(TlViewState *self)
 {
@@ -287,6 +329,7 @@ tl_view_state_finalize(GObject *object)
 
   g_clear_pointer(&self->search, tl_search_unref);
   g_clear_pointer(&self->waits, tl_waits_unref);
+  g_clear_object(&self->notebook);
   tl_scope_unref(self->scope);
   g_array_unref(self->links);
   g_array_unref(self->back);
@@ -299,10 +342,15 @@ static void
 tl_view_state_class_init(TlViewStateClass *klass)
 {
   static const char *const names[N_SIGNALS] = {
-      [VIEWPORT_CHANGED] = "viewport-changed",   [DESTINATION_CHANGED] = "destination-changed",
-      [SELECTION_CHANGED] = "selection-changed", [SCOPE_CHANGED] = "scope-changed",
-      [SEARCH_CHANGED] = "search-changed",       [WAITS_CHANGED] = "waits-changed",
-      [LAYOUT_CHANGED] = "layout-changed",       [REVEAL] = "reveal",
+      [VIEWPORT_CHANGED] = "viewport-changed",
+      [DESTINATION_CHANGED] = "destination-changed",
+      [SELECTION_CHANGED] = "selection-changed",
+      [SCOPE_CHANGED] = "scope-changed",
+      [SEARCH_CHANGED] = "search-changed",
+      [WAITS_CHANGED] = "waits-changed",
+      [LAYOUT_CHANGED] = "layout-changed",
+      [NOTES_CHANGED] = "notes-changed",
+      [REVEAL] = "reveal",
   };
 
   G_OBJECT_CLASS(klass)->finalize = tl_view_state_finalize;

@@ -8,12 +8,14 @@
  *   "search-changed"
  *   "waits-changed"
  *   "layout-changed"     tracks were added, folded, pinned, resized or filtered
+ *   "notes-changed"
  *   "reveal"             the selection should be brought into view */
 #pragma once
 
 #include "analysis/scope.h"
 #include "analysis/search.h"
 #include "analysis/waits/waits.h"
+#include "notes/notebook.h"
 #include "paint/viewport.h"
 #include "store/links.h"
 
@@ -68,6 +70,14 @@ gint64 tl_view_state_get_moment(TlViewState *self, TlOwner *owner);
 TlScope *tl_view_state_get_scope(TlViewState *self);
 /* NULL selects no range. */
 void tl_view_state_set_scope(TlViewState *self, TlScope *scope);
+
+/* Selects a range over all the tracks, or a moment if the times are equal. */
+void tl_view_state_select_times(TlViewState *self, gint64 from, gint64 to);
+void tl_view_state_reveal_times(TlViewState *self, gint64 from, gint64 to);
+
+/* NULL where no notes can be made. It is set once, and taken. */
+TlNotebook *tl_view_state_get_notebook(TlViewState *self);
+void tl_view_state_set_notebook(TlViewState *self, TlNotebook *notebook);
 
 /* NULL while nothing is searched for. */
 TlSearch *tl_view_state_get_search(TlViewState *self);

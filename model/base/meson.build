@@ -6,6 +6,7 @@ model_sources += files(
   'memory.c',
   'parallel.c',
   'small-blocks.c',
+  'small-json.c',
   'sort.c',
   'time-text.c',
   'units.c',

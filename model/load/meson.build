@@ -10,6 +10,7 @@ model_sources += files(
   'fingerprint.c',
   'foreign.c',
   'import.c',
+  'inputs.c',
   'load.c',
   'monitor.c',
   'names.c',

@@ -1,4 +1,5 @@
 #include "building.h"
+#include "paint/choices.h"
 #include "paint/layout.h"
 
 /* Process 1 is quiet, and process 2 has a deep stack and a shallow one. */
@@ -75,7 +76,12 @@ test_choices_carry_over_by_name(void)
 
   deep->pinned = deep->folded = true;
   deep->stretch = 2;
-  tl_layout_copy_choices(after, before);
+
+  g_autoptr(TlSavedView) view = tl_layout_save_choices(before);
+  g_assert_cmpuint(view->tracks->len, ==, 1);
+  g_assert_cmpstr(g_array_index(view->tracks, TlTrackChoice, 0).track, ==,
+                  "process-2 2 / slices thread-21 21");
+  tl_layout_apply_choices(after, view);
   assert_bands(after, "thread-21|CPUs|CPU 3|process-2|thread-20|process-1|");
   g_assert_cmpint(after->pinned_height, ==, 2 * 18 + 4);
 }

@@ -40,12 +40,15 @@ tl_layout_new(TlTrace *trace)
       .traces = g_ptr_array_new_with_free_func((GDestroyNotify)tl_shown_trace_free),
       .headings = g_ptr_array_new_with_free_func((GDestroyNotify)tl_band_free),
       .whole = tl_viewport_around(trace->start, end, MARGIN_AROUND_TRACE),
-      .folded_before_filter = g_ptr_array_new(),
       .text_scale = 1,
       .bands = g_ptr_array_new(),
   };
   g_ptr_array_add(layout->traces, tl_group_tracks(trace, layout->whole, layout->headings));
   layout->overview = measure_overview(layout);
+
+  g_autoptr(GPtrArray) bands = tl_layout_list_bands(layout);
+  for (guint i = 0; i < bands->len; i++)
+    ((TlBand *)bands->pdata[i])->folded_at_first = ((TlBand *)bands->pdata[i])->folded;
   tl_layout_arrange(layout);
   return layout;
 }
@@ -55,7 +58,7 @@ tl_layout_free(TlLayout *layout)
 {
   tl_activity_free(layout->overview);
   g_ptr_array_unref(layout->bands);
-  g_ptr_array_unref(layout->folded_before_filter);
+  g_clear_pointer(&layout->notes, g_ptr_array_unref);
   g_ptr_array_unref(layout->headings);
   g_ptr_array_unref(layout->traces);
   g_free(layout->filter);
@@ -188,7 +191,6 @@ void
 tl_layout_set_filter(TlLayout *layout, const char *text)
 {
   bool had_filter = layout->filter != NULL;
-  GPtrArray *folded = layout->folded_before_filter;
 
   g_free(layout->filter);
   layout->filter = text && *text ? g_utf8_casefold(text, -1) : NULL;
@@ -196,12 +198,11 @@ tl_layout_set_filter(TlLayout *layout, const char *text)
   /* Whoever filters wants to see the matches, and afterwards the folds as they were. */
   for (guint i = 0; i < layout->headings->len && (layout->filter || had_filter); i++) {
     TlBand *heading = layout->headings->pdata[i];
-    if (!had_filter && heading->folded)
-      g_ptr_array_add(folded, heading);
-    heading->folded = false;
+    bool was_folded = had_filter ? heading->opened_by_filter : heading->folded;
+
+    heading->folded = was_folded && !layout->filter;
+    heading->opened_by_filter = was_folded && layout->filter;
   }
-  while (!layout->filter && folded->len > 0)
-    ((TlBand *)g_ptr_array_steal_index_fast(folded, 0))->folded = true;
   tl_layout_arrange(layout);
 }
 
@@ -219,17 +220,8 @@ tl_layout_expose(TlLayout *layout, TlBand *band, guint32 strip)
   return true;
 }
 
-static char *
-band_path(const TlBand *band)
-{
-  g_autofree char *group = band->heading ? tl_band_full_title(band->heading) : NULL;
-  g_autofree char *title = tl_band_full_title(band);
-
-  return g_strjoin("\n", title, group, NULL);
-}
-
-static GPtrArray *
-list_all_bands(const TlLayout *layout)
+GPtrArray *
+tl_layout_list_bands(const TlLayout *layout)
 {
   GPtrArray *bands = g_ptr_array_new();
 
@@ -239,30 +231,6 @@ list_all_bands(const TlLayout *layout)
     g_ptr_array_extend(bands, heading->members, NULL, NULL);
   }
   return bands;
-}
-
-void
-tl_layout_copy_choices(TlLayout *layout, const TlLayout *earlier)
-{
-  g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GPtrArray) old_bands = list_all_bands(earlier);
-  g_autoptr(GPtrArray) bands = list_all_bands(layout);
-
-  for (guint i = 0; i < old_bands->len; i++)
-    g_hash_table_insert(by_path, band_path(old_bands->pdata[i]), old_bands->pdata[i]);
-  for (guint i = 0; i < bands->len; i++) {
-    TlBand *band = bands->pdata[i];
-    g_autofree char *path = band_path(band);
-    const TlBand *old = g_hash_table_lookup(by_path, path);
-
-    if (old) {
-      band->folded = old->folded;
-      band->pinned = old->pinned;
-      band->stretch = old->stretch;
-    }
-  }
-  layout->text_scale = earlier->text_scale;
-  tl_layout_set_filter(layout, earlier->filter);
 }
 
 TlTrackPlace
@@ -284,7 +252,7 @@ tl_layout_find_lane(const TlLayout *layout, const TlLane *lane)
 TlBand *
 tl_layout_find_owner(const TlLayout *layout, TlOwner owner)
 {
-  g_autoptr(GPtrArray) bands = list_all_bands(layout);
+  g_autoptr(GPtrArray) bands = tl_layout_list_bands(layout);
   TlBand *of_cpu = NULL;
 
   for (guint i = 0; i < bands->len; i++) {

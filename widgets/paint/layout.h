@@ -7,6 +7,9 @@
 #include "paint/activity.h"
 #include "store/trace.h"
 
+#define TL_MIN_STRETCH 0.2
+#define TL_MAX_STRETCH 8.0
+
 typedef struct TlBand TlBand;
 
 typedef struct {
@@ -55,6 +58,9 @@ struct TlBand {
   bool folded;
   bool pinned;
   double stretch;
+  bool folded_at_first;
+  /* It will fold again when there is no filter. */
+  bool opened_by_filter;
 
   /* The outcome of arranging. @y counts from the top of the pinned or of the scrolling part. */
   bool visible;
@@ -76,10 +82,10 @@ typedef struct TlLayout {
   GPtrArray *headings;
   TlViewport whole;
   TlActivity *overview;
+  /* TlNote pointers in time order, or NULL. */
+  GPtrArray *notes;
 
   char *filter;
-  /* The headings that were folded before there was a filter. */
-  GPtrArray *folded_before_filter;
   double text_scale;
 
   /* The visible bands, of which the pinned ones come first. */
@@ -110,9 +116,9 @@ void tl_layout_arrange(TlLayout *layout);
 void tl_layout_set_filter(TlLayout *layout, const char *text);
 /* Unfolds what hides a lane. Returns whether anything changed. */
 bool tl_layout_expose(TlLayout *layout, TlBand *band, guint32 strip);
-/* Takes the folds, pins and heights of the bands that have the same names in @earlier. */
-void tl_layout_copy_choices(TlLayout *layout, const TlLayout *earlier);
 
+/* Each heading and then its members, visible or not. */
+GPtrArray *tl_layout_list_bands(const TlLayout *layout);
 /* The band and strip that draw @lane. */
 TlTrackPlace tl_layout_find_lane(const TlLayout *layout, const TlLane *lane);
 /* The first band of a thread, or else of a CPU, or NULL. */

@@ -165,7 +165,7 @@ paint_range(TlCanvas *canvas, const TlScene *scene, const RangeTag *tag, int hei
 void
 tl_paint_ruler(TlCanvas *canvas, const TlScene *scene)
 {
-  int height = tl_scene_area(scene, true).top;
+  int height = tl_scene_flag_rows(scene).top;
   RangeTag tag = place_range_tag(scene);
 
   tl_canvas_clip(canvas, 0, height);

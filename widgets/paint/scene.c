@@ -6,6 +6,7 @@
 
 /* How far from a thin item the pointer can be. */
 #define REACH 4.0
+#define FLAGS_HEIGHT 22
 
 int
 tl_names_width(const TlStyle *style, int width)
@@ -32,10 +33,20 @@ tl_scene_position(const TlScene *scene, double x)
 }
 
 TlRows
+tl_scene_flag_rows(const TlScene *scene)
+{
+  const GPtrArray *notes = scene->layout->notes;
+  int top = tl_style_size(scene->style, TL_RULER_HEIGHT);
+  int bottom = top + (notes && notes->len ? tl_style_size(scene->style, FLAGS_HEIGHT) : 0);
+
+  return (TlRows){MIN(top, scene->height), MIN(bottom, scene->height)};
+}
+
+TlRows
 tl_scene_area(const TlScene *scene, bool pinned)
 {
   const TlLayout *layout = scene->layout;
-  int top = MIN(tl_style_size(scene->style, TL_RULER_HEIGHT), scene->height);
+  int top = tl_scene_flag_rows(scene).bottom;
   int room = scene->height - top;
   int divide = top + MIN(layout->pinned_height, MAX(room / 2, room - layout->scrolling_height));
 

@@ -5,6 +5,7 @@
 #include "analysis/scope.h"
 #include "analysis/search.h"
 #include "analysis/waits/waits.h"
+#include "notes/notes.h"
 #include "paint/layout.h"
 #include "paint/style.h"
 
@@ -30,6 +31,7 @@ typedef struct {
   TlUtid picked_thread;
   TlItem hovered;
   const TlBand *hovered_band;
+  const TlNote *hovered_note;
   const TlBand *focused_band;
 } TlScene;
 
@@ -56,7 +58,9 @@ double tl_scene_x(const TlScene *scene, gint64 ts);
 /* As in TlViewport. */
 double tl_scene_position(const TlScene *scene, double x);
 
-/* Under the ruler come the pinned bands, and under them the scrolling ones. */
+/* The row of the notes, right under the ruler. It is empty while there are none. */
+TlRows tl_scene_flag_rows(const TlScene *scene);
+/* Under that come the pinned bands, and under them the scrolling ones. */
 TlRows tl_scene_area(const TlScene *scene, bool pinned);
 /* Of a visible band, whether or not it is scrolled into view. */
 TlRows tl_scene_band_rows(const TlScene *scene, const TlBand *band);

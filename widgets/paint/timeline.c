@@ -1,5 +1,6 @@
 #include "paint/timeline.h"
 
+#include "paint/flags.h"
 #include "paint/names.h"
 #include "paint/overlays.h"
 #include "paint/ruler.h"
@@ -144,5 +145,6 @@ tl_paint_timeline(TlCanvas *canvas, const TlScene *scene)
     paint_empty_note(canvas, scene);
   if (scene->waits)
     tl_paint_wait_chain(canvas, scene, scene->waits);
+  tl_paint_flags(canvas, scene);
   tl_paint_guides(canvas, scene);
 }

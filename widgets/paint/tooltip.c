@@ -1,6 +1,7 @@
 #include "paint/tooltip.h"
 
 #include "base/units.h"
+#include "paint/flags.h"
 #include "store/describe.h"
 
 #include <glib/gi18n-lib.h>
@@ -113,6 +114,11 @@ tl_paint_tooltip(TlCanvas *canvas, const TlScene *scene, double x, double y)
     g_autofree char *detail = g_strjoin(" · ", extent, context, NULL);
 
     tl_paint_bubble(canvas, scene->style, x, y, title, detail);
+  } else if (scene->hovered_note) {
+    const TlNote *note = scene->hovered_note;
+    g_autofree char *when = tl_describe_note_time(tl_layout_trace(scene->layout), note);
+
+    tl_paint_bubble(canvas, scene->style, x, y, *note->text ? note->text : _("Note"), when);
   } else if (scene->hovered_band) {
     g_autofree char *title = tl_band_full_title(scene->hovered_band);
 

@@ -3,8 +3,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define MIN_STRETCH 0.2
-#define MAX_STRETCH 8.0
 #define STRETCH_STEP 1.3
 
 static void
@@ -117,7 +115,7 @@ void
 tl_timeline_stretch_band(TlTimeline *self, TlBand *band, double stretch)
 {
   if (band && !band->members) {
-    band->stretch = CLAMP(stretch, MIN_STRETCH, MAX_STRETCH);
+    band->stretch = CLAMP(stretch, TL_MIN_STRETCH, TL_MAX_STRETCH);
     tl_timeline_arrange(self);
   }
 }
@@ -149,6 +147,7 @@ static const struct {
     {"timeline.zoom-to-selection", tl_timeline_zoom_to_selection},
     {"timeline.zoom-to-all", zoom_to_all},
     {"timeline.select-as-range", select_as_range},
+    {"timeline.add-note", tl_timeline_add_note},
     {"timeline.pick-thread", pick_thread},
     {"timeline.deselect", deselect},
     {"timeline.toggle-fold", toggle_fold},
@@ -212,6 +211,8 @@ make_menu(TlTimeline *self)
   }
   add_item(section, has_item ? _("Select as _Range") : _("Select Visible _Range"),
            "timeline.select-as-range", "r");
+  if (tl_view_state_get_notebook(self->state))
+    add_item(section, _("Add _Note…"), "timeline.add-note", "m");
   add_item(section, _("Show _Whole Trace"), "timeline.zoom-to-all", "0");
   if (thread || self->picked_thread)
     add_item(section,
@@ -239,11 +240,5 @@ tl_timeline_show_menu(TlTimeline *self, double x, double y)
 {
   g_autoptr(GMenuModel) model = make_menu(self);
 
-  g_clear_pointer(&self->menu, gtk_widget_unparent);
-  self->menu = gtk_popover_menu_new_from_model(model);
-  gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
-  gtk_widget_set_halign(self->menu, GTK_ALIGN_START);
-  gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
-  gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
-  gtk_popover_popup(GTK_POPOVER(self->menu));
+  tl_painted_show_menu(TL_PAINTED(self), model, x, y);
 }

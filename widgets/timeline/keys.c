@@ -17,6 +17,7 @@ enum {
   KEY_S = 39,
   KEY_D = 40,
   KEY_F = 41,
+  KEY_M = 58,
 };
 
 #define EVERY_MOTION (TL_MOTION_ZOOM_IN | TL_MOTION_ZOOM_OUT | TL_MOTION_LEFT | TL_MOTION_RIGHT)
@@ -52,6 +53,8 @@ action_of(guint keyval, guint keycode)
     return "timeline.zoom-to-selection";
   case KEY_R:
     return "timeline.select-as-range";
+  case KEY_M:
+    return "timeline.add-note";
   case KEY_T:
     return "timeline.pick-thread";
   case KEY_Y:

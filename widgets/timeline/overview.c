@@ -240,7 +240,6 @@ tl_overview_new(TlViewState *state)
 {
   static const char *const repainting[] = {"viewport-changed", "scope-changed", "search-changed"};
   TlOverview *self = g_object_new(TL_TYPE_OVERVIEW, NULL);
-  const char *filter = tl_view_state_get_layout(state)->filter;
 
   self->state = g_object_ref(state);
   for (gsize i = 0; i < G_N_ELEMENTS(repainting); i++)
@@ -248,8 +247,6 @@ tl_overview_new(TlViewState *state)
                             G_CONNECT_SWAPPED);
   g_signal_connect_object(state, "layout-changed", G_CALLBACK(on_layout_changed), self,
                           G_CONNECT_SWAPPED);
-  if (filter)
-    gtk_editable_set_text(GTK_EDITABLE(self->entry), filter);
   return GTK_WIDGET(self);
 }
 
@@ -257,4 +254,12 @@ GtkWidget *
 tl_overview_get_filter_entry(TlOverview *self)
 {
   return self->entry;
+}
+
+void
+tl_overview_copy_filter(TlOverview *self, TlOverview *other)
+{
+  gtk_editable_set_text(GTK_EDITABLE(self->entry),
+                        gtk_editable_get_text(GTK_EDITABLE(other->entry)));
+  on_filter_changed(self);
 }

@@ -10,3 +10,4 @@ G_DECLARE_FINAL_TYPE(TlOverview, tl_overview, TL, OVERVIEW, TlPainted)
 
 GtkWidget *tl_overview_new(TlViewState *state);
 GtkWidget *tl_overview_get_filter_entry(TlOverview *self);
+void tl_overview_copy_filter(TlOverview *self, TlOverview *other);

@@ -1,4 +1,5 @@
 /* Hovering, clicks, the wheel and pinching. */
+#include "paint/flags.h"
 #include "timeline/timeline-private.h"
 
 #include <math.h>
@@ -86,9 +87,13 @@ click_primary(TlTimeline *self, int n_presses, double x, double y)
   TlScene scene = tl_timeline_get_scene(self);
   TlBand *band = tl_scene_band_at(&scene, y);
   TlItem item = tl_scene_item_at(&scene, x, y);
+  const TlNote *note = tl_scene_note_at(&scene, x, y);
   TlBand *resized;
 
-  if (tl_timeline_drag_kind_at(self, x, y, &resized) == TL_DRAG_RESIZE && n_presses == 2) {
+  if (note) {
+    tl_view_state_select_times(self->state, note->ts, note->ts + note->dur);
+    tl_timeline_edit_note(self, note);
+  } else if (tl_timeline_drag_kind_at(self, x, y, &resized) == TL_DRAG_RESIZE && n_presses == 2) {
     tl_timeline_stretch_band(self, resized, 1);
   } else if (band && (band->members || x < tl_scene_lanes_left(&scene))) {
     click_name(self, &scene, band, x);

@@ -85,9 +85,8 @@ show_times(TlTimeline *self, gint64 from, gint64 to)
   tl_view_state_jump_to(self->state, view);
 }
 
-/* Returns false if nothing is selected. */
-static bool
-selected_times(TlTimeline *self, gint64 *from, gint64 *to)
+bool
+tl_timeline_selected_times(TlTimeline *self, gint64 *from, gint64 *to)
 {
   TlItem item = tl_view_state_get_item(self->state);
   TlScope *range = tl_view_state_get_scope(self->state);
@@ -126,7 +125,7 @@ tl_timeline_reveal(TlTimeline *self)
     self->wants_reveal = true;
     gtk_widget_queue_allocate(GTK_WIDGET(self));
   }
-  if (selected_times(self, &from, &to))
+  if (tl_timeline_selected_times(self, &from, &to))
     show_times(self, from, to);
 }
 
@@ -137,7 +136,7 @@ tl_timeline_zoom_to_selection(TlTimeline *self)
   gint64 from;
   gint64 to;
 
-  if (!selected_times(self, &from, &to))
+  if (!tl_timeline_selected_times(self, &from, &to))
     return;
   view.span = MAX(view.span * INSTANT_ZOOM, TL_MIN_SPAN);
   tl_view_state_jump_to(self->state, to > from ? tl_viewport_around(from, to, FIT_MARGIN)

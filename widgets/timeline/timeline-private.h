@@ -41,7 +41,6 @@ struct _TlTimeline {
   GtkAdjustment *vadjustment;
   GtkAdjustment *hadjustment;
   int pinned_scroll;
-  GtkWidget *menu;
 
   bool has_pointer;
   double pointer_x;
@@ -79,6 +78,8 @@ void tl_timeline_release(TlTimeline *self, TlMotion motion);
 /* reveal.c */
 void tl_timeline_scroll_to_rows(TlTimeline *self, bool pinned, TlRows rows);
 void tl_timeline_scroll_to_selection(TlTimeline *self);
+/* Returns false if nothing is selected. */
+bool tl_timeline_selected_times(TlTimeline *self, gint64 *from, gint64 *to);
 /* Pans only if it is out of view. */
 void tl_timeline_pan_to_item(TlTimeline *self, TlItem item);
 /* Also unfolds, and zooms if the selection would be too small or too large to make out. */
@@ -96,6 +97,11 @@ TlDragKind tl_timeline_drag_kind_at(TlTimeline *self, double x, double y, TlBand
 void tl_timeline_step_sideways(TlTimeline *self, bool forward);
 void tl_timeline_step_vertically(TlTimeline *self, bool down);
 void tl_timeline_follow_link(TlTimeline *self, bool forward);
+
+/* note-editor.c */
+/* For the selection, or else the moment under the pointer. */
+void tl_timeline_add_note(TlTimeline *self);
+void tl_timeline_edit_note(TlTimeline *self, const TlNote *note);
 
 /* actions.c */
 void tl_timeline_install_actions(GtkWidgetClass *klass);

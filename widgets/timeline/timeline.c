@@ -1,6 +1,7 @@
 /* The widget itself: its scene, its scrolling and what it tells a screen reader. */
 #include "paint/timeline.h"
 #include "base/units.h"
+#include "paint/flags.h"
 #include "paint/tooltip.h"
 #include "store/describe.h"
 #include "timeline/timeline-private.h"
@@ -29,6 +30,7 @@ add_hover(TlTimeline *self, TlScene *scene)
     scene->hovered_band = band;
     return;
   }
+  scene->hovered_note = tl_scene_note_at(scene, self->pointer_x, self->pointer_y);
   scene->hovered = tl_scene_item_at(scene, self->pointer_x, self->pointer_y);
   if (scene->hovered.lane && scene->hovered.lane->kind == TL_KIND_SCHED && !scene->picked_thread)
     scene->picked_thread = tl_item_get(scene->hovered, TL_COLUMN_LABEL);
@@ -162,8 +164,8 @@ tl_timeline_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
     tl_layout_arrange(layout);
   }
   if (orientation == GTK_ORIENTATION_VERTICAL)
-    *natural =
-        tl_style_size(style, TL_RULER_HEIGHT) + layout->pinned_height + layout->scrolling_height;
+    *natural = tl_scene_flag_rows(&(TlScene){layout, style, 0, G_MAXINT}).bottom +
+               layout->pinned_height + layout->scrolling_height;
 }
 
 static void
@@ -173,8 +175,7 @@ tl_timeline_size_allocate(GtkWidget *widget, int width, int height, int baseline
   TlLayout *layout = tl_view_state_get_layout(self->state);
   const TlStyle *style = tl_painted_get_style(TL_PAINTED(self));
 
-  if (self->menu)
-    gtk_popover_present(GTK_POPOVER(self->menu));
+  GTK_WIDGET_CLASS(tl_timeline_parent_class)->size_allocate(widget, width, height, baseline);
   if (!self->vadjustment)
     return;
 
@@ -229,7 +230,6 @@ tl_timeline_dispose(GObject *object)
   set_vadjustment(self, NULL);
   g_clear_handle_id(&self->pick_timer, g_source_remove);
   g_clear_object(&self->hadjustment);
-  g_clear_pointer(&self->menu, gtk_widget_unparent);
   g_clear_pointer(&self->drag.range, tl_scope_unref);
   G_OBJECT_CLASS(tl_timeline_parent_class)->dispose(object);
 }
@@ -289,6 +289,7 @@ tl_timeline_new(TlViewState *state)
       {"waits-changed", G_CALLBACK(gtk_widget_queue_draw)},
       {"selection-changed", G_CALLBACK(selection_changed)},
       {"layout-changed", G_CALLBACK(layout_changed)},
+      {"notes-changed", G_CALLBACK(layout_changed)},
       {"reveal", G_CALLBACK(tl_timeline_reveal)},
   };
 

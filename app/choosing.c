@@ -1,0 +1,46 @@
+#include "choosing.h"
+
+#include "opening.h"
+
+/* The owner holds the dialog, so that it closes with the owner and only one is open. */
+#define DIALOG_KEY "tl-chooser"
+
+static void
+on_response(GtkFileChooser *chooser, int response, GtkWidget *owner)
+{
+  G_GNUC_UNUSED g_autoptr(GObject) held = g_object_steal_data(G_OBJECT(owner), DIALOG_KEY);
+  TlChosen chosen = g_object_get_data(G_OBJECT(chooser), "chosen");
+  if (response != GTK_RESPONSE_ACCEPT || !gtk_widget_get_root(owner))
+    return;
+
+  g_autoptr(GListModel) files = gtk_file_chooser_get_files(chooser);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+
+  for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
+    g_autoptr(GFile) file = g_list_model_get_item(files, i);
+    g_ptr_array_add(paths, tl_path_of_file(file));
+  }
+  if (paths->len > 0)
+    chosen(owner, (const char *const *)paths->pdata);
+}
+
+void
+tl_choose_files(GtkWidget *owner, const char *title, GtkFileChooserAction action, const char *name,
+                TlChosen chosen)
+{
+  if (g_object_get_data(G_OBJECT(owner), DIALOG_KEY))
+    return;
+
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+      title, GTK_WINDOW(gtk_widget_get_root(owner)), action, NULL, NULL);
+
+  g_object_set_data_full(G_OBJECT(owner), DIALOG_KEY, chooser, g_object_unref);
+  g_object_set_data(G_OBJECT(chooser), "chosen", chosen);
+  gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser),
+                                       action != GTK_FILE_CHOOSER_ACTION_SAVE);
+  if (name)
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+  g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), owner, 0);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}

@@ -1,0 +1,6 @@
+model_sources += files(
+  'notebook.c',
+  'notes-json.c',
+  'notes.c',
+  'shelf.c',
+)
