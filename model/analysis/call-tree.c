@@ -2,11 +2,13 @@
  * for; grouping their callees or callers by function gives its children, and their calls. */
 #include "analysis/call-tree.h"
 
+#include "base/parallel.h"
 #include "base/sort.h"
 
 #define NOT_OPENED G_MAXUINT32
 /* A node's calls lie all over memory, so they are fetched this many turns before they are read. */
 #define LOOK_AHEAD 12
+#define MEMBERS_A_JOB 32768
 
 typedef struct {
   const TlCall *call;
@@ -14,6 +16,9 @@ typedef struct {
   /* From @call to the one that the weight is from, which differs only for callers. */
   gint32 inner;
   guint32 count;
+  /* These two are @call's, kept here to spare fetching it. An outermost call has no caller: 0. */
+  TlFunction function;
+  gint32 caller;
 } Member;
 
 typedef struct {
@@ -62,19 +67,19 @@ group_of(const Growth *growth, TlFunction function)
   return &tl_buffer_items(&growth->groups, Group)[growth->group_numbers[function] - 1];
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 weigh(Growth *growth, Member member)
 {
   const TlCall *call = member.call;
-  guint32 *number = &growth->group_numbers[call->function];
+  guint32 *number = &growth->group_numbers[member.function];
 
   if (!*number) {
     *tl_buffer_push(&growth->groups, Group) =
-        (Group){.node.function = call->function, .place = NOT_OPENED};
+        (Group){.node.function = member.function, .place = NOT_OPENED};
     *number = tl_buffer_count(&growth->groups, Group);
   }
 
-  Group *group = group_of(growth, call->function);
+  Group *group = group_of(growth, member.function);
   if (group->n_members++ == 0 || member.weight > group->heaviest) {
     group->heaviest = member.weight;
     group->node.call = call;
@@ -84,7 +89,7 @@ weigh(Growth *growth, Member member)
   group->node.count += member.count;
   if (!growth->view->bottom_up)
     group->node.self += call->self;
-  else if (call->depth == 1)
+  else if (!member.caller)
     group->node.self += member.weight;
 }
 
@@ -96,15 +101,21 @@ gather(Growth *growth, Member member)
     return;
   }
 
-  Group *group = group_of(growth, member.call->function);
+  Group *group = group_of(growth, member.function);
   if (group->place != NOT_OPENED)
     tl_buffer_items(&growth->next.members, Member)[group->place++] = member;
+}
+
+static inline Member
+member_for(const TlCall *call, double weight, gint32 inner, guint32 count)
+{
+  return (Member){call, weight, inner, count, call->function, call->depth > 1 ? call->parent : 0};
 }
 
 static inline void
 gather_whole(Growth *growth, const TlCall *call)
 {
-  gather(growth, (Member){call, call->total, 0, call->count});
+  gather(growth, member_for(call, call->total, 0, call->count));
 }
 
 static void
@@ -115,24 +126,48 @@ gather_callees(Growth *growth, const TlCall *call)
 }
 
 static void
-gather_next_to(Growth *growth, const Opening *opening)
+gather_callees_of_members(Growth *growth, const Opening *opening)
 {
   const Member *members = tl_buffer_items(&growth->current.members, Member);
   gsize last = tl_buffer_count(&growth->current.members, Member) - 1;
-  bool bottom_up = growth->view->bottom_up;
 
   for (gsize i = opening->first_member; i < opening->first_member + opening->n_members; i++) {
-    Member member = members[i];
-    const TlCall *call = member.call;
     const TlCall *soon = members[MIN(i + LOOK_AHEAD, last)].call;
 
-    __builtin_prefetch(&members[MIN(i + 2 * LOOK_AHEAD, last)].call->depth);
-    __builtin_prefetch(&soon[bottom_up ? soon->parent : soon->child].function);
-    if (!bottom_up)
-      gather_callees(growth, call);
-    else if (call->depth > 1)
-      gather(growth, (Member){call + call->parent, member.weight, member.inner - call->parent,
-                              member.count});
+    __builtin_prefetch(&members[MIN(i + 2 * LOOK_AHEAD, last)].call->child);
+    __builtin_prefetch(&soon[soon->child].function);
+    gather_callees(growth, members[i].call);
+  }
+}
+
+/* Puts each member's caller in its place, or NULL. */
+static void
+step_to_callers(gsize job, gpointer data)
+{
+  const TlBuffer *buffer = data;
+  Member *members = tl_buffer_items(buffer, Member);
+  gsize end = MIN((job + 1) * MEMBERS_A_JOB, tl_buffer_count(buffer, Member));
+
+  for (gsize i = job * MEMBERS_A_JOB; i < end; i++) {
+    const Member *soon = &members[MIN(i + 2 * LOOK_AHEAD, end - 1)];
+    Member member = members[i];
+
+    __builtin_prefetch(&soon->call[soon->caller].function);
+    members[i] = member_for(member.call + member.caller, member.weight,
+                            member.inner - member.caller, member.count);
+    if (!member.caller)
+      members[i].call = NULL;
+  }
+}
+
+static void
+gather_members(Growth *growth, const Opening *opening)
+{
+  const Member *members = tl_buffer_items(&growth->current.members, Member);
+
+  for (gsize i = opening->first_member; i < opening->first_member + opening->n_members; i++) {
+    if (members[i].call)
+      gather(growth, members[i]);
   }
 }
 
@@ -141,7 +176,7 @@ gather_innermost(Growth *growth, TlCallArray tree)
 {
   for (const TlCall *call = tree.calls; call < tree.calls + tree.n_calls; call++) {
     if (call->self != 0)
-      gather(growth, (Member){call, call->self, 0, call->count});
+      gather(growth, member_for(call, call->self, 0, call->count));
   }
 }
 
@@ -151,7 +186,7 @@ gather_below(Growth *growth, const Opening *opening)
   const GArray *trees = growth->tree->calls->trees;
 
   if (tl_call_tree_has_function(growth->tree, opening->node)) {
-    gather_next_to(growth, opening);
+    (growth->view->bottom_up ? gather_members : gather_callees_of_members)(growth, opening);
     return;
   }
   for (guint i = 0; i < trees->len; i++) {
@@ -295,6 +330,11 @@ static void
 add_level(Growth *growth)
 {
   start_level(growth);
+  if (growth->view->bottom_up) {
+    gsize n_members = tl_buffer_count(&growth->current.members, Member);
+    tl_parallel_for((n_members + MEMBERS_A_JOB - 1) / MEMBERS_A_JOB, step_to_callers,
+                    &growth->current.members);
+  }
 
   const Opening *openings = tl_buffer_items(&growth->current.openings, Opening);
   for (gsize i = 0; i < tl_buffer_count(&growth->current.openings, Opening); i++) {

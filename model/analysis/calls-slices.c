@@ -2,6 +2,7 @@
 #include "analysis/calls-private.h"
 #include "analysis/slice-walk.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 
 /* Most calls have few children, and looking at each is quicker than hashing. */
 #define FEW_CHILDREN 8
@@ -20,7 +21,7 @@ typedef struct {
   TlMap older_children;
 } Tree;
 
-static inline guint32
+G_ALWAYS_INLINE static inline guint32
 find_child(Tree *tree, guint32 parent, TlStringId name)
 {
   TlCall *calls = tl_buffer_items(&tree->calls, TlCall);
@@ -47,7 +48,7 @@ find_child(Tree *tree, guint32 parent, TlStringId name)
 }
 
 /* @path is for the calls that are open, by depth. */
-static void
+G_ALWAYS_INLINE static inline void
 merge_track(Tree *tree, TlSliceWalk *walk, guint32 *path)
 {
   TlWalkedSlice slice;
@@ -71,6 +72,7 @@ merge_track(Tree *tree, TlSliceWalk *walk, guint32 *path)
   root->self = 0;
 }
 
+TL_FOR_EACH_PROCESSOR
 static void
 merge_batch(gsize index, gpointer data)
 {

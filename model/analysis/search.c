@@ -2,6 +2,7 @@
 
 #include "analysis/matcher.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "store/describe.h"
 #include "store/zoom.h"
 
@@ -121,7 +122,7 @@ item_matches(const Scan *scan, TlItem item, TlMatchMemo *memo)
 }
 
 /* These two return a bit for each row from @first to @end, which are in one block. */
-static guint64
+G_ALWAYS_INLINE static inline guint64
 match_slices(const Scan *scan, const TlLane *lane, guint32 first, guint32 end, TlMatchMemo *memo)
 {
   TlCells names = tl_table_cells(&lane->table, TL_COLUMN_LABEL, first);
@@ -152,7 +153,7 @@ match_items(const Scan *scan, const TlLane *lane, guint32 first, guint32 end, Tl
   return found;
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 copy_rows(Matches *matches, guint32 first, guint64 found)
 {
   TlCells columns[TL_N_SHARED_COLUMNS];
@@ -169,6 +170,7 @@ copy_rows(Matches *matches, guint32 first, guint64 found)
   }
 }
 
+TL_FOR_EACH_PROCESSOR
 static void
 scan_lane(gsize index, gpointer data)
 {
@@ -188,6 +190,7 @@ scan_lane(gsize index, gpointer data)
 
     if (g_cancellable_is_cancelled(scan->cancellable))
       return;
+    tl_table_prefetch(&lane->table, first + 2 * TL_BLOCK_ROWS);
     copy_rows(matches, first,
               lane->kind == TL_KIND_SLICE ? match_slices(scan, lane, first, end, &memo)
                                           : match_items(scan, lane, first, end, &memo));

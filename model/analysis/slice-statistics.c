@@ -5,6 +5,8 @@
 #include "analysis/rank.h"
 #include "analysis/slice-walk.h"
 #include "base/parallel.h"
+#include "base/processor.h"
+#include "base/sort.h"
 
 #define NAMES_A_JOB 64
 
@@ -36,6 +38,8 @@ typedef struct {
   TlBuffer *batches;
   Tallies all;
   gint64 *durations;
+  /* For each row, the number of its tally. */
+  const TlSortPair *order;
   GArray *rows;
 } Work;
 
@@ -89,6 +93,7 @@ tally_slice(Tallies *batch, guint32 *path, const TlWalkedSlice *slice)
   offer_longest(tally, slice->dur, slice->item);
 }
 
+TL_FOR_EACH_PROCESSOR
 static void
 tally_batch(gsize index, gpointer data)
 {
@@ -154,6 +159,7 @@ place_slice(const TlWalkedSlice *slice, gpointer data)
   placing->durations[placing->places[slice->name]++] = slice->dur;
 }
 
+TL_FOR_EACH_PROCESSOR
 static void
 place_batch(gsize index, gpointer data)
 {
@@ -195,7 +201,7 @@ summarise_names(gsize index, gpointer data)
   gsize end = MIN((index + 1) * NAMES_A_JOB, work->rows->len);
 
   for (gsize i = index * NAMES_A_JOB; i < end; i++) {
-    const Tally *tally = &tl_buffer_items(&work->all.tallies, Tally)[i];
+    const Tally *tally = &tl_buffer_items(&work->all.tallies, Tally)[work->order[i].value];
 
     if (g_cancellable_is_cancelled(work->cancellable))
       return;
@@ -204,13 +210,16 @@ summarise_names(gsize index, gpointer data)
   }
 }
 
-static int
-compare_rows(gconstpointer a, gconstpointer b)
+/* By self time, the greatest first. */
+static const TlSortPair *
+order_tallies(const TlBuffer *tallies, TlBuffer *room)
 {
-  const TlSliceStatistic *first = a;
-  const TlSliceStatistic *second = b;
+  gsize count = tl_buffer_count(tallies, Tally);
+  TlSortPair *pairs = tl_buffer_extend(room, 2 * count * sizeof *pairs);
 
-  return (first->self < second->self) - (first->self > second->self);
+  for (gsize i = 0; i < count; i++)
+    pairs[i] = (TlSortPair){~(gint64)MIN(tl_buffer_items(tallies, Tally)[i].self, G_MAXINT64), i};
+  return tl_sort_pairs(pairs, pairs + count, count);
 }
 
 /* A walk that was cancelled stops anywhere, so each step needs all of the one before. */
@@ -218,6 +227,7 @@ static void
 run_steps(Work *work)
 {
   g_auto(TlBuffer) durations = {0};
+  g_auto(TlBuffer) order = {0};
 
   tl_parallel_for(work->ranges->len, tally_batch, work);
   if (g_cancellable_is_cancelled(work->cancellable))
@@ -228,6 +238,7 @@ run_steps(Work *work)
   work->durations = tl_buffer_extend(&durations, place_names(&work->all) * sizeof(gint64));
   tl_parallel_for(work->ranges->len, place_batch, work);
 
+  work->order = order_tallies(&work->all.tallies, &order);
   g_array_set_size(work->rows, tl_buffer_count(&work->all.tallies, Tally));
   tl_parallel_for(work->rows->len / NAMES_A_JOB + 1, summarise_names, work);
 }
@@ -245,9 +256,5 @@ tl_slice_statistics(const TlScope *scope, GCancellable *cancellable)
   for (guint i = 0; i < ranges->len; i++)
     tl_buffer_clear(&batches[i]);
   tl_buffer_clear(&work.all.tallies);
-  if (g_cancellable_is_cancelled(cancellable))
-    return NULL;
-
-  g_array_sort(rows, compare_rows);
-  return g_steal_pointer(&rows);
+  return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&rows);
 }

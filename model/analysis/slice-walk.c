@@ -69,6 +69,7 @@ tl_slice_walk_load(TlSliceWalk *walk, TlSliceCursor *cursor)
     cursor->start = G_MAXINT64;
     return;
   }
+  tl_table_prefetch(&cursor->lane->table, row + TL_BLOCK_ROWS);
   cursor->ts = tl_table_cells(&cursor->lane->table, TL_COLUMN_TS, row);
   cursor->dur = tl_table_cells(&cursor->lane->table, TL_COLUMN_DUR, row);
   cursor->name = tl_table_cells(&cursor->lane->table, TL_COLUMN_LABEL, row);

@@ -63,7 +63,7 @@ guint32 tl_slice_walk_next_track(TlSliceWalk *walk);
 /* These two are only for the functions below. The second returns where the slice ends. */
 void tl_slice_walk_load(TlSliceWalk *walk, TlSliceCursor *cursor);
 
-static inline gint64
+G_ALWAYS_INLINE static inline gint64
 tl_slice_walk_take(TlSliceWalk *walk, TlSliceCursor *cursor, TlWalkedSlice *slice)
 {
   guint32 row = cursor->left.first++;
@@ -82,7 +82,7 @@ tl_slice_walk_take(TlSliceWalk *walk, TlSliceCursor *cursor, TlWalkedSlice *slic
 }
 
 /* Returns false at the end of the track, which comes early if the walk is cancelled. */
-static inline bool
+G_ALWAYS_INLINE static inline bool
 tl_slice_walk_next(TlSliceWalk *walk, TlWalkedSlice *slice)
 {
   TlSliceCursor *cursor = walk->cursor;
@@ -98,7 +98,7 @@ tl_slice_walk_next(TlSliceWalk *walk, TlWalkedSlice *slice)
 
 /* Visits the same slices as a walk, but lane by lane, which is quicker where nesting is no matter.
  */
-static inline void
+G_ALWAYS_INLINE static inline void
 tl_slices_for_each(const TlScope *scope, TlTrackRange tracks, GCancellable *cancellable,
                    void (*visit)(const TlWalkedSlice *slice, gpointer data), gpointer data)
 {

@@ -264,6 +264,25 @@ exchange_spare(gsize capacity, gpointer replacement)
   return replacement;
 }
 
+/* Moves the pages of a block that is in memory, where a copy would have to fault in as many new. */
+static bool
+grow_without_copying(TlBuffer *buffer, gsize capacity)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  gsize growth = capacity - buffer->capacity;
+
+  if (bytes_in_memory + growth > tl_memory_budget() ||
+      (blocks_past_budget && g_hash_table_contains(blocks_past_budget, buffer->data)))
+    return false;
+
+  gpointer moved = mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE);
+  if (moved == MAP_FAILED)
+    return false;
+  bytes_in_memory += growth;
+  *buffer = (TlBuffer){moved, buffer->size, capacity};
+  return true;
+}
+
 void
 tl_buffer_grow(TlBuffer *buffer, gsize extra)
 {
@@ -274,6 +293,8 @@ tl_buffer_grow(TlBuffer *buffer, gsize extra)
     buffer->capacity = capacity;
     return;
   }
+  if (buffer->capacity >= HUGE_PAGE_BLOCK && grow_without_copying(buffer, capacity))
+    return;
   if (capacity < (gsize)1 << LARGEST_SPARE_BITS)
     capacity = (gsize)1 << g_bit_storage(capacity - 1);
 
