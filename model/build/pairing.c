@@ -1,5 +1,6 @@
 #include "build/pairing.h"
 
+#include "base/processor.h"
 #include "build/builder-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -16,32 +17,42 @@ typedef struct {
  * with many unclosed begins would make quadratic. */
 typedef struct {
   TlBuffer stack;
+  /* Ends nearly always close the innermost begin, so this knows only the outermost few, until one
+   * does not. */
   TlMap innermost_by_name;
+  gsize n_known;
 } OpenBegins;
 
-static void
-open_begin(OpenBegins *open, guint32 extent, TlStringId name)
+/* The place in the stack of the innermost open begin of that name plus 1, or 0. */
+static guint32
+find_by_name(OpenBegins *open, TlStringId name)
 {
-  guint32 *innermost = tl_map_slot(&open->innermost_by_name, name);
+  while (open->n_known < tl_buffer_count(&open->stack, OpenBegin)) {
+    OpenBegin *begin = &tl_buffer_items(&open->stack, OpenBegin)[open->n_known++];
+    guint32 *innermost = tl_map_slot(&open->innermost_by_name, begin->name);
 
-  *tl_buffer_push(&open->stack, OpenBegin) = (OpenBegin){extent, name, *innermost};
-  *innermost = tl_buffer_count(&open->stack, OpenBegin);
+    begin->outer_namesake = *innermost;
+    *innermost = open->n_known;
+  }
+  return tl_map_get(&open->innermost_by_name, name);
 }
 
 /* Returns the extent that an end of that name closes. Something must be open. */
-static guint32
+static inline guint32
 close_begin(OpenBegins *open, TlStringId name)
 {
   OpenBegin *stack = tl_buffer_items(&open->stack, OpenBegin);
   gsize depth = tl_buffer_count(&open->stack, OpenBegin);
-  guint32 named = name ? tl_map_get(&open->innermost_by_name, name) : 0;
+  guint32 named = name && name != stack[depth - 1].name ? find_by_name(open, name) : 0;
   OpenBegin *begin = &stack[(named ? named : depth) - 1];
 
   begin->closed = true;
-  *tl_map_slot(&open->innermost_by_name, begin->name) = begin->outer_namesake;
+  if (begin < stack + open->n_known)
+    *tl_map_slot(&open->innermost_by_name, begin->name) = begin->outer_namesake;
   while (depth > 0 && stack[depth - 1].closed)
     depth--;
   open->stack.size = depth * sizeof *stack;
+  open->n_known = MIN(open->n_known, depth);
   return begin->extent;
 }
 
@@ -58,7 +69,7 @@ typedef struct {
 } Pairing;
 
 /* Edges must come in the order of their keys and times. */
-static void
+G_ALWAYS_INLINE static inline void
 match_edge(Pairing *pairing, const Edge *edge)
 {
   TlStringId name = tl_table_get(pairing->staged, TL_STAGED_NAME, edge->row);
@@ -69,7 +80,7 @@ match_edge(Pairing *pairing, const Edge *edge)
   pairing->key = edge->major;
 
   if (edge->extra) {
-    open_begin(open, edge->extra - 1, name);
+    *tl_buffer_push(&open->stack, OpenBegin) = (OpenBegin){edge->extra - 1, name};
   } else if (open->stack.size) {
     TlExtent *extent = &pairing->extents[close_begin(open, name)];
     tl_extent_set_end(extent, edge->minor);
@@ -86,6 +97,7 @@ key_of(const TlTable *staged, guint32 row)
 }
 
 /* Adds an extent for each row but the ends. Returns how many edges there are. */
+TL_FOR_EACH_PROCESSOR
 static gsize
 list_extents(const TlTable *staged, TlBuffer *extents, bool *edges_in_order)
 {
@@ -115,6 +127,7 @@ list_extents(const TlTable *staged, TlBuffer *extents, bool *edges_in_order)
 }
 
 /* Edges that are already in order need no room to be sorted in, and @room is NULL. */
+TL_FOR_EACH_PROCESSOR
 static void
 match_edges(Pairing *pairing, Edge *room)
 {
@@ -175,6 +188,7 @@ tl_pair_slices(TlBuilder *builder, TlTable *staged, TlBuffer *extents)
   tl_sort_keys(tl_buffer_items(extents, TlExtent), tl_buffer_count(extents, TlExtent));
 }
 
+TL_FOR_EACH_PROCESSOR
 TlSliceEvent
 tl_extent_read(const TlTable *staged, const TlExtent *extent, TlArgsWriter *args)
 {

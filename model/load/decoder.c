@@ -5,6 +5,8 @@
 #include "load/stream.h"
 
 #define BUFFER_SIZE (128 * 1024)
+/* A read with this much room is decoded in place, which spares a copy. */
+#define DIRECT_SIZE 4096
 
 struct TlEncoding {
   const char *name;
@@ -79,13 +81,14 @@ read_more(Decoder *decoder, GCancellable *cancellable)
 }
 
 static void
-decode_more(Decoder *decoder, GCancellable *cancellable)
+decode_more(Decoder *decoder, guint8 *room, gsize size, GCancellable *cancellable)
 {
   TlCodecBuffers *buffers = &decoder->buffers;
   const guint8 *in_before = buffers->in;
   g_autoptr(GError) cause = NULL;
 
-  decoder->undelivered = buffers->out = decoder->output;
+  decoder->undelivered = buffers->out = room;
+  buffers->out_end = room + size;
   if (!decoder->encoding->codec->step(decoder->state, buffers, &cause)) {
     if (cause->code == TL_ERROR_DAMAGED)
       tl_set_invalid_error(&decoder->error, decoder->encoding->name,
@@ -94,7 +97,7 @@ decode_more(Decoder *decoder, GCancellable *cancellable)
     else
       decoder->error = g_steal_pointer(&cause);
     decoder->ended = true;
-  } else if (buffers->out == decoder->output && buffers->in == in_before) {
+  } else if (buffers->out == room && buffers->in == in_before) {
     read_more(decoder, cancellable);
   }
 }
@@ -104,15 +107,20 @@ read_decoded(gpointer state, guint8 *buffer, gsize size, GCancellable *cancellab
 {
   Decoder *decoder = state;
 
-  while (decoder->undelivered == decoder->buffers.out && !decoder->ended)
-    decode_more(decoder, cancellable);
+  while (decoder->undelivered == decoder->buffers.out && !decoder->ended) {
+    if (size >= DIRECT_SIZE)
+      decode_more(decoder, buffer, size, cancellable);
+    else
+      decode_more(decoder, decoder->output, BUFFER_SIZE, cancellable);
+  }
 
   size = MIN(size, (gsize)(decoder->buffers.out - decoder->undelivered));
   if (size == 0 && decoder->error) {
     g_propagate_error(error, g_error_copy(decoder->error));
     return -1;
   }
-  memcpy(buffer, decoder->undelivered, size);
+  if (decoder->undelivered != buffer)
+    memcpy(buffer, decoder->undelivered, size);
   decoder->undelivered += size;
   return tl_monitor_count_growth(decoder->monitor, size, error) ? (gssize)size : -1;
 }

@@ -18,22 +18,12 @@ enum {
 static const guint8 bookkeeping[] = {33, 34, 35, 36, 46,  47,  48,  51,  67,  69,  70,  72,  78,
                                      83, 86, 89, 90, 107, 109, 113, 123, 124, 127, 128, 130, 134};
 
-typedef struct {
-  bool has_timestamp;
-  bool previous_dropped;
-  bool has_rare_fields;
-  guint32 sequence;
-  guint32 flags;
-  guint32 clock;
-  guint32 machine;
-  guint64 timestamp;
-  guint64 data_number;
-  TlWire data;
-} Packet;
-
-static inline void
-decode(TlWire message, Packet *packet)
+G_ALWAYS_INLINE static inline void
+decode(TlPfPacket *packet)
 {
+  bool damaged = false;
+  TlWire message = {packet->start, packet->start + packet->size, &damaged};
+
   for (TlField field; tl_wire_next(&message, &field);) {
     switch (field.number) {
     case PACKET_TIMESTAMP:
@@ -56,7 +46,7 @@ decode(TlWire message, Packet *packet)
       packet->clock = field.integer;
       break;
     case PACKET_MACHINE:
-      packet->machine = field.integer;
+      packet->is_of_other_machine = field.integer;
       break;
     case PACKET_INTERNED_DATA:
     case PACKET_DEFAULTS:
@@ -66,16 +56,25 @@ decode(TlWire message, Packet *packet)
       if (field.type != TL_WIRE_BYTES)
         break;
       packet->has_rare_fields |= packet->data_number != 0;
-      packet->data_number = field.number;
-      packet->data = field.bytes;
+      packet->data_number = MIN(field.number, G_MAXUINT32);
+      packet->data_place = field.bytes.at - packet->start;
+      packet->data_size = tl_wire_size(field.bytes);
     }
   }
+  packet->damaged = damaged;
+}
+
+void
+tl_pf_decode_packets(TlPfPacket *packets, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    decode(&packets[i]);
 }
 
 /* Sequences and time */
 
 static inline void
-enter_sequence(TlPfImporter *importer, const Packet *packet)
+enter_sequence(TlPfImporter *importer, const TlPfPacket *packet)
 {
   guint32 number = tl_map_get(&importer->sequence_numbers, packet->sequence);
 
@@ -112,7 +111,7 @@ update_state(TlPfImporter *importer, TlWire message)
 }
 
 static inline void
-read_time(TlPfImporter *importer, const Packet *packet)
+read_time(TlPfImporter *importer, const TlPfPacket *packet)
 {
   TlPfClock *clock = importer->sequence->state.clock;
   guint64 ticks = packet->timestamp;
@@ -130,7 +129,7 @@ read_time(TlPfImporter *importer, const Packet *packet)
 
 /* Data */
 
-static void read_packet(TlPfImporter *importer, TlWire message, bool is_inner);
+static void read_inner_packet(TlPfImporter *importer, TlWire message);
 
 static void
 read_compressed(TlPfImporter *importer, guint64 number, TlWire compressed)
@@ -142,7 +141,7 @@ read_compressed(TlPfImporter *importer, guint64 number, TlWire compressed)
 
   for (TlField field; tl_wire_next(&packets, &field);)
     if (field.number == TL_PF_PACKET_TAG >> 3)
-      read_packet(importer, (TlWire){field.bytes.at, field.bytes.end, &importer->damaged}, true);
+      read_inner_packet(importer, field.bytes);
   importer->damaged = damaged;
   importer->era += damaged;
 }
@@ -175,6 +174,8 @@ static void (*const readers[])(TlPfImporter *importer, TlWire data) = {
     [PACKET_SYSTEM_INFO] = tl_pf_read_system_info,
     [PACKET_TRACK_DESCRIPTOR] = tl_pf_read_track_descriptor,
     [PACKET_PERF_SAMPLE] = tl_pf_read_perf_sample,
+    [PACKET_ATTRIBUTES] = tl_pf_read_attributes,
+    [PACKET_STACK_SAMPLE] = tl_pf_read_stack_sample,
 };
 
 static inline bool
@@ -208,9 +209,12 @@ read_all_data(TlPfImporter *importer, TlWire message, bool is_inner)
       read_data(importer, field.number, field.bytes, is_inner);
 }
 
-static inline void
-use_packet(TlPfImporter *importer, TlWire message, const Packet *packet, bool is_inner)
+G_ALWAYS_INLINE static inline void
+use_packet(TlPfImporter *importer, const TlPfPacket *packet, bool is_inner)
 {
+  TlWire message = {packet->start, packet->start + packet->size, &importer->damaged};
+  const guint8 *data = packet->start + packet->data_place;
+
   enter_sequence(importer, packet);
   if (G_UNLIKELY(packet->has_rare_fields))
     update_state(importer, message);
@@ -221,29 +225,38 @@ use_packet(TlPfImporter *importer, TlWire message, const Packet *packet, bool is
   else if (G_UNLIKELY(packet->has_rare_fields))
     read_all_data(importer, message, is_inner);
   else
-    read_data(importer, packet->data_number, packet->data, is_inner);
+    read_data(importer, packet->data_number,
+              (TlWire){data, data + packet->data_size, &importer->damaged}, is_inner);
 }
 
-static void
-read_packet(TlPfImporter *importer, TlWire message, bool is_inner)
+G_ALWAYS_INLINE static inline void
+read_packet(TlPfImporter *importer, const TlPfPacket *packet, bool is_inner)
 {
-  Packet packet = {0};
-
-  importer->damaged = false;
-  decode(message, &packet);
-  if (G_UNLIKELY(packet.machine))
+  importer->era += packet->follows_gap;
+  importer->damaged = packet->damaged;
+  if (G_UNLIKELY(packet->is_of_other_machine))
     tl_pf_count(importer, TL_PF_OTHER_MACHINE);
   else if (G_LIKELY(!importer->damaged))
-    use_packet(importer, message, &packet, is_inner);
+    use_packet(importer, packet, is_inner);
 
   if (G_UNLIKELY(importer->damaged))
     tl_pf_tally_damage(&importer->tally, importer->offset);
 }
 
-void
-tl_pf_read_packet(TlPfImporter *importer, const guint8 *start, gsize size)
+static void
+read_inner_packet(TlPfImporter *importer, TlWire message)
 {
-  read_packet(importer, (TlWire){start, start + size, &importer->damaged}, false);
+  TlPfPacket packet = {tl_wire_size(message) ? message.at : (const guint8 *)"",
+                       tl_wire_size(message)};
+
+  tl_pf_decode_packets(&packet, 1);
+  read_packet(importer, &packet, true);
+}
+
+void
+tl_pf_read_packet(TlPfImporter *importer, const TlPfPacket *packet)
+{
+  read_packet(importer, packet, false);
 }
 
 /* Recognising */

@@ -2,6 +2,7 @@
 #include "formats/perfetto/perfetto.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "formats/perfetto/annotations.h"
 #include "formats/perfetto/decompress.h"
 #include "formats/perfetto/descriptors.h"
@@ -12,8 +13,11 @@
 
 #include <glib/gi18n-lib.h>
 
-#define READ_SIZE ((gsize)256 * 1024)
+#define READ_SIZE ((gsize)64 * 1024)
 #define MAX_HEADER_SIZE 11
+/* Using the packets is more than half of the work, and one thread must do it. */
+#define READING_THREADS 2
+#define CACHE_LINE_SIZE 64
 
 /* The tracing service ends a packet with these bytes now and then. */
 static const guint8 sync_marker[] = {0x82, 0x47, 0x7a, 0x76, 0xb2, 0x8d, 0x42, 0xba,
@@ -72,15 +76,28 @@ recognise(const char *head, gsize head_size)
 
 typedef struct {
   TlPfImporter importer;
+  /* The rest is the taking stage's, which runs beside the importer's. */
+  _Alignas(CACHE_LINE_SIZE) GInputStream *stream;
+  GCancellable *cancellable;
+  GError *error;
+  bool ended;
   /* The bytes that are not used yet, and where they start in the file. */
   TlBuffer window;
   guint64 offset;
   guint64 n_packets;
   /* The framing was lost, and a marker is being looked for. */
   bool searching;
+  bool follows_gap;
   guint64 n_gaps;
   guint64 first_gap;
 } Reader;
+
+/* Whole packets, and where their bytes start in the file. */
+typedef struct {
+  TlBuffer bytes;
+  guint64 offset;
+  TlBuffer packets;
+} Piece;
 
 static void
 reader_init(Reader *reader, TlBuilder *builder)
@@ -128,12 +145,12 @@ search_marker(Reader *reader, TlWire rest)
                 : rest.end - MIN(tl_wire_size(rest), sizeof sync_marker - 1);
 }
 
-/* Reads the whole packets in the window, and returns how many bytes are done with. */
+/* Lists the piece's whole packets, and returns how many bytes are done with. */
 static gsize
-read_window(Reader *reader)
+frame_packets(Reader *reader, Piece *piece)
 {
-  const guint8 *start = reader->window.data;
-  TlWire rest = tl_wire_of_buffer(&reader->window, NULL);
+  const guint8 *start = piece->bytes.data;
+  TlWire rest = tl_wire_of_buffer(&piece->bytes, NULL);
 
   if (reader->searching)
     rest.at = search_marker(reader, rest);
@@ -142,41 +159,103 @@ read_window(Reader *reader)
     guint64 size = 0;
     Frame frame = read_header(&body, &size);
 
-    reader->importer.offset = reader->offset + (rest.at - start);
     if (frame == FRAME_CUT)
       break;
     if (G_LIKELY(frame == FRAME_WHOLE)) {
-      tl_pf_read_packet(&reader->importer, body.at, size);
-      reader->n_packets++;
+      *tl_buffer_push(&piece->packets, TlPfPacket) =
+          (TlPfPacket){body.at, size, body.at - rest.at, reader->follows_gap};
       rest.at = body.at + size;
     } else {
-      reader->first_gap = reader->n_gaps++ ? reader->first_gap : reader->importer.offset;
-      reader->importer.era++;
+      reader->first_gap = reader->n_gaps++ ? reader->first_gap : piece->offset + (rest.at - start);
       rest.at = search_marker(reader, rest);
     }
+    reader->follows_gap = frame != FRAME_WHOLE;
   }
   return rest.at - start;
+}
+
+static gpointer
+new_piece(gpointer data)
+{
+  return g_new0(Piece, 1);
+}
+
+static void
+free_piece(gpointer worker)
+{
+  Piece *piece = worker;
+
+  tl_buffer_clear(&piece->bytes);
+  tl_buffer_clear(&piece->packets);
+  g_free(piece);
+}
+
+static bool
+take_piece(gpointer worker, gpointer data)
+{
+  Piece *piece = worker;
+  Reader *reader = data;
+  TlBuffer spent = piece->bytes;
+  gsize used = 0;
+
+  if (reader->ended)
+    return false;
+  piece->bytes = reader->window;
+  piece->offset = reader->offset;
+  piece->packets.size = 0;
+  while (used == 0 && !reader->ended) {
+    gsize n_read = 0;
+
+    g_input_stream_read_all(reader->stream, tl_buffer_reserve(&piece->bytes, READ_SIZE), READ_SIZE,
+                            &n_read, reader->cancellable, &reader->error);
+    reader->ended = n_read < READ_SIZE;
+    piece->bytes.size += n_read;
+    used = frame_packets(reader, piece);
+  }
+
+  reader->window = (TlBuffer){spent.data, 0, spent.capacity};
+  tl_buffer_append(&reader->window, piece->bytes.data + used, piece->bytes.size - used);
+  reader->offset += used;
+  reader->n_packets += tl_buffer_count(&piece->packets, TlPfPacket);
+  return !reader->error;
+}
+
+static void
+decode_piece(gpointer worker)
+{
+  Piece *piece = worker;
+
+  tl_pf_decode_packets(tl_buffer_items(&piece->packets, TlPfPacket),
+                       tl_buffer_count(&piece->packets, TlPfPacket));
+}
+
+static bool
+read_piece(gpointer worker, gpointer data)
+{
+  const Piece *piece = worker;
+  TlPfImporter *importer = &((Reader *)data)->importer;
+
+  for (gsize i = 0; i < tl_buffer_count(&piece->packets, TlPfPacket); i++) {
+    const TlPfPacket *packet = &tl_buffer_items(&piece->packets, TlPfPacket)[i];
+
+    importer->offset = piece->offset + (packet->start - piece->bytes.data) - packet->header_size;
+    tl_pf_read_packet(importer, packet);
+  }
+  return true;
 }
 
 static bool
 read_packets(Reader *reader, GInputStream *stream, GCancellable *cancellable, GError **error)
 {
-  TlBuffer *window = &reader->window;
-  gsize n_read = READ_SIZE;
+  static const TlPipeline pipeline = {new_piece,    free_piece, take_piece,
+                                      decode_piece, read_piece, READING_THREADS};
 
-  while (n_read == READ_SIZE) {
-    if (!g_input_stream_read_all(stream, tl_buffer_reserve(window, READ_SIZE), READ_SIZE, &n_read,
-                                 cancellable, error))
-      return false;
-    window->size += n_read;
-
-    gsize used = read_window(reader);
-    window->size -= used;
-    reader->offset += used;
-    if (used)
-      memmove(window->data, window->data + used, window->size);
-  }
-  return true;
+  reader->stream = stream;
+  reader->cancellable = cancellable;
+  tl_pipeline_run(&pipeline, reader);
+  if (reader->error)
+    g_propagate_error(error, reader->error);
+  return !reader->error;
 }
 
 static void
