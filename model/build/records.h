@@ -45,6 +45,26 @@ typedef struct {
   bool overwritten;
 } TlTracer;
 
+/* What the kernel says that it was doing when it wrote a record. */
+typedef enum {
+  TL_RECORD_IN_UNKNOWN,
+  TL_RECORD_IN_TASK,
+  TL_RECORD_IN_SOFTIRQ,
+  TL_RECORD_IN_IRQ,
+} TlRecordContext;
+
+/* From the common_flags of a kernel's event. */
+static inline TlRecordContext
+tl_record_context(guint64 flags)
+{
+  const guint64 hard_or_nmi = 0x08 | 0x40;
+  const guint64 soft = 0x10;
+
+  if (flags & hard_or_nmi)
+    return TL_RECORD_IN_IRQ;
+  return flags & soft ? TL_RECORD_IN_SOFTIRQ : TL_RECORD_IN_TASK;
+}
+
 typedef struct {
   gint64 ts;
   /* From tl_record_stream_type(). */
@@ -57,6 +77,7 @@ typedef struct {
   gint64 pid;
   /* From the stream's own writer, and not merged. */
   TlArgsId args;
+  TlRecordContext context;
 } TlRecord;
 
 TlRecords *tl_records_new(TlBuilder *builder);

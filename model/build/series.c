@@ -13,6 +13,7 @@ typedef struct {
   TlStringId state;
   gint32 cpu;
   TlUtid waker;
+  gint32 wakeup;
 } State;
 
 /* Returns the row for the caller to complete. */
@@ -69,6 +70,7 @@ write_state(const State *state)
 
   row[TL_STATE_CPU] = state->cpu;
   row[TL_STATE_WAKER] = state->waker;
+  row[TL_STATE_WAKEUP] = state->wakeup;
 }
 
 TlStateTrack *
@@ -83,10 +85,11 @@ tl_builder_state_track(TlBuilder *builder, TlUtid utid)
 
 void
 tl_builder_defer_state(TlBuilder *builder, TlBuffer *deferred, TlStateTrack *track, gint64 ts,
-                       gint64 dur, TlStringId state, gint32 cpu, TlUtid waker)
+                       gint64 dur, TlStringId state, gint32 cpu, TlUtid waker, gint32 wakeup)
 {
   if (tl_builder_accept_time(builder, &ts, dur))
-    *tl_buffer_push(deferred, State) = (State){(TlStagedTrack *)track, ts, dur, state, cpu, waker};
+    *tl_buffer_push(deferred, State) =
+        (State){(TlStagedTrack *)track, ts, dur, state, cpu, waker, wakeup};
 }
 
 void

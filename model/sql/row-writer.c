@@ -1,7 +1,5 @@
 #include "sql/row-writer.h"
 
-#include <math.h>
-
 #define FLUSH_SIZE (64 * 1024)
 /* A table's columns are as wide as its first rows need, so that any number of rows can stream. */
 #define MEASURED_ROWS 10000
@@ -70,36 +68,6 @@ append_csv_row(TlRowWriter *writer, const TlValue *row)
   g_string_append_c(writer->out, '\n');
 }
 
-static void
-append_json_text(GString *out, const char *text)
-{
-  g_string_append_c(out, '"');
-  for (; *text; text = g_utf8_next_char(text)) {
-    gunichar character = g_utf8_get_char(text);
-
-    if (character == '"' || character == '\\')
-      g_string_append_c(out, '\\');
-    if (g_unichar_iscntrl(character))
-      g_string_append_printf(out, "\\u%04x", character);
-    else
-      g_string_append_unichar(out, character);
-  }
-  g_string_append_c(out, '"');
-}
-
-static void
-append_json_value(GString *out, TlValue value)
-{
-  if (value.type == TL_VALUE_TEXT)
-    append_json_text(out, value.text);
-  else if (value.type == TL_VALUE_NULL || (value.type == TL_VALUE_REAL && isnan(value.real)))
-    g_string_append(out, "null");
-  else if (value.type == TL_VALUE_REAL && isinf(value.real))
-    g_string_append(out, value.real < 0 ? "-9e999" : "9e999");
-  else
-    tl_value_append(out, value);
-}
-
 /* json-glib's objects cannot hold two columns that share a name. */
 static void
 append_json_row(TlRowWriter *writer, const TlValue *row)
@@ -108,9 +76,9 @@ append_json_row(TlRowWriter *writer, const TlValue *row)
   for (guint i = 0; i < writer->n_columns; i++) {
     if (i > 0)
       g_string_append(writer->out, ", ");
-    append_json_text(writer->out, writer->columns[i]);
+    tl_value_append_json(writer->out, tl_value_text(writer->columns[i]));
     g_string_append(writer->out, ": ");
-    append_json_value(writer->out, row[i]);
+    tl_value_append_json(writer->out, row[i]);
   }
   g_string_append_c(writer->out, '}');
 }

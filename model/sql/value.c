@@ -44,6 +44,38 @@ tl_value_append(GString *out, TlValue value)
   }
 }
 
+static void
+append_json_text(GString *out, const char *text)
+{
+  g_string_append_c(out, '"');
+  for (; *text; text = g_utf8_next_char(text)) {
+    gunichar character = (guchar)*text < 0x80 ? (gunichar)*text : g_utf8_get_char(text);
+
+    if (character == '"' || character == '\\')
+      g_string_append_c(out, '\\');
+    if (g_unichar_iscntrl(character))
+      g_string_append_printf(out, "\\u%04x", character);
+    else if (character < 0x80)
+      g_string_append_c(out, *text);
+    else
+      g_string_append_unichar(out, character);
+  }
+  g_string_append_c(out, '"');
+}
+
+void
+tl_value_append_json(GString *out, TlValue value)
+{
+  if (value.type == TL_VALUE_TEXT)
+    append_json_text(out, value.text);
+  else if (value.type == TL_VALUE_NULL || (value.type == TL_VALUE_REAL && isnan(value.real)))
+    g_string_append(out, "null");
+  else if (value.type == TL_VALUE_REAL && isinf(value.real))
+    g_string_append(out, value.real < 0 ? "-9e999" : "9e999");
+  else
+    tl_value_append(out, value);
+}
+
 static bool
 changes_layout(gunichar character)
 {

@@ -42,6 +42,8 @@ tl_value_text(const char *text)
 /* Appends text as it is, a null as "NULL", and a number with the digits that it takes to read the
  * same number back, in any locale. */
 void tl_value_append(GString *out, TlValue value);
+/* The same as JSON, where what is not a number is null. */
+void tl_value_append_json(GString *out, TlValue value);
 
 /* Appends UTF-8 on one line, with an escape such as \n or \u001b for each character that would
  * command a terminal or reorder the text around it. */

@@ -49,9 +49,16 @@ enum {
 
 enum {
   TL_STATE_CPU = TL_N_SHARED_COLUMNS,
+  /* The thread that was running where the wakeup was issued, even if only by chance. */
   TL_STATE_WAKER,
+  /* The TlStringId of the interrupt that issued the wakeup, TL_WOKEN_EARLY, or 0. */
+  TL_STATE_WAKEUP,
   TL_N_STATE_COLUMNS,
 };
+
+/* Of a sleep whose wakeup came before the thread had left its CPU, so that it only waited for one.
+ */
+#define TL_WOKEN_EARLY (-1)
 
 /* Of TL_KIND_SAMPLE and TL_KIND_CALL. */
 enum {

@@ -71,6 +71,13 @@ in_kind_of(const TlTrace *trace, TlItem like, TlItem state)
   return sched.lane ? sched : state;
 }
 
+/* The thread that an interrupt happened to stop has woken nobody. */
+static TlUtid
+waker_of(TlItem wait)
+{
+  return tl_item_get(wait, TL_STATE_WAKEUP) ? 0 : tl_item_get(wait, TL_STATE_WAKER);
+}
+
 static void
 add_waker(const TlTrace *trace, TlItem item, GArray *links)
 {
@@ -80,7 +87,7 @@ add_waker(const TlTrace *trace, TlItem item, GArray *links)
     return;
 
   gint64 ts = tl_item_start(wait);
-  TlItem waker = tl_lane_item_at(trace->threads[tl_item_get(wait, TL_STATE_WAKER)].states, ts);
+  TlItem waker = tl_lane_item_at(trace->threads[waker_of(wait)].states, ts);
   TlLink link = {in_kind_of(trace, item, waker), ts, item, tl_item_start(item)};
   if (waker.lane)
     g_array_append_val(links, link);
@@ -109,7 +116,7 @@ add_woken(const TlTrace *trace, TlItem item, GArray *links)
 
     for (; budget > 0 && wait.row < lane->n_rows && tl_item_start(wait) < end; wait.row++) {
       budget--;
-      if (tl_item_get(wait, TL_STATE_WAKER) != waker)
+      if (waker_of(wait) != waker)
         continue;
 
       TlItem run = {lane, MIN(wait.row + 1, lane->n_rows - 1)};

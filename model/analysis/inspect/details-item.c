@@ -99,8 +99,11 @@ add_waker(TlDetails *details, TlItem wait)
 {
   const TlTrace *trace = details->trace;
   TlUtid waker = tl_item_get(wait, TL_STATE_WAKER);
+  gint64 interrupt = tl_item_get(wait, TL_STATE_WAKEUP);
 
-  if (waker)
+  if (interrupt > 0)
+    tl_details_add_text(details, _("Woken by"), tl_trace_string(trace, interrupt));
+  else if (waker)
     tl_details_add_link(details, _("Woken by"), tl_describe_thread(trace, waker),
                         tl_lane_item_at(trace->threads[waker].states, tl_item_start(wait)));
 }

@@ -80,6 +80,12 @@ get_call(const TlMachine *machine, guint32 number)
   return &tl_buffer_items(&machine->open_calls, OpenCall)[number - 1];
 }
 
+TlStringId
+tl_calls_innermost(const TlMachine *machine, const TlCallStacks *stacks, TlCallKind kind)
+{
+  return stacks->innermost[kind] ? get_call(machine, stacks->innermost[kind])->name : 0;
+}
+
 static guint32 *
 open_count(TlMachine *machine, const TlCallStacks *stacks, TlCallKind kind, TlStringId name)
 {

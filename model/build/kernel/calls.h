@@ -17,6 +17,9 @@ void tl_calls_begin(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, g
 /* Ends the innermost call of that kind, if there is one. */
 void tl_calls_end(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64 ts,
                   TlArgsId args);
+/* The name of the innermost open call of that kind, or 0. */
+TlStringId tl_calls_innermost(const TlMachine *machine, const TlCallStacks *stacks,
+                              TlCallKind kind);
 /* Ends the calls that a thread dies in. */
 void tl_calls_end_thread(TlMachine *machine, TlCallStacks *stacks, gint64 ts);
 

@@ -125,6 +125,7 @@ read_record(TlFieldReader *reader, const TlRecordStream *stream, const TlRecord 
   event->args = record->args;
   event->places = layout->places;
   event->cpu = record->cpu;
+  event->context = record->context;
   event->integers = layout->integers;
   event->texts = layout->texts;
   event->has_backtrace = layout->has_backtrace;
@@ -168,6 +169,7 @@ tl_field_reader_read_rows(TlFieldReader *reader, TlRunRows rows, TlBuffer *event
           .tid = tl_cells_get(cells[TL_STAGED_TID], row),
           .pid = tl_cells_get(cells[TL_STAGED_PID], row),
           .args = tl_cells_get(cells[TL_STAGED_ARGS], row),
+          .context = tl_cells_get(cells[TL_STAGED_CONTEXT], row),
       };
 
       *time++ = (TlSortPair){record.ts, events->size};

@@ -16,6 +16,8 @@ typedef struct {
   guint16 integers;
   guint16 texts;
   bool has_backtrace;
+  /* A TlRecordContext. */
+  guint8 context;
   TlArgValue values[];
 } TlKernelEvent;
 

@@ -3,6 +3,7 @@
 #include "build/kernel/backtraces.h"
 #include "build/kernel/call-names.h"
 #include "build/kernel/calls.h"
+#include "build/kernel/interrupts.h"
 #include "build/kernel/markers.h"
 #include "build/kernel/scheduler.h"
 #include "build/kernel/tasks.h"
@@ -111,7 +112,7 @@ run_fork(TlMachine *machine, const TlKernelEvent *event, TlTask *running)
 
   if (event->type->meaning == TL_MEANS_NEW_TASK ||
       (machine->is_ltt && !machine->has[TL_MEANS_FIRST_WAKEUP]))
-    tl_scheduler_wake(machine, event->ts, child, running);
+    tl_scheduler_wake(machine, event, child, running, 0);
 }
 
 static void
@@ -138,8 +139,11 @@ dispatch(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *run
     break;
   case TL_MEANS_WAKING:
   case TL_MEANS_LATE_WAKEUP:
+    tl_scheduler_wake(machine, event, subject(machine, event), running,
+                      tl_interrupts_name(machine, cpu, event));
+    break;
   case TL_MEANS_FIRST_WAKEUP:
-    tl_scheduler_wake(machine, event->ts, subject(machine, event), running);
+    tl_scheduler_wake(machine, event, subject(machine, event), running, 0);
     break;
   case TL_MEANS_STATE:
     tl_scheduler_set_state(machine, event);
@@ -176,6 +180,7 @@ dispatch(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *run
     else if (call_roles[meaning].role == CALL_EXIT)
       tl_calls_leave(machine, call_roles[meaning].kind, event, cpu, running);
   }
+  tl_interrupts_follow(machine, cpu, meaning);
 }
 
 static bool
@@ -198,7 +203,7 @@ needs_mark(const TlMachine *machine, const TlKernelEvent *event)
 
   if (meaning == TL_MEANS_MARKER)
     return !tl_markers_recognise(event);
-  return meaning == TL_MEANS_NOTHING && !(machine->has[TL_MEANS_SWITCH] && is_from_kernel(event));
+  return meaning <= TL_MEANS_IPI_EXIT && !(machine->has[TL_MEANS_SWITCH] && is_from_kernel(event));
 }
 
 void

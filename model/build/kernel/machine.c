@@ -58,6 +58,7 @@ tl_machine_free(TlMachine *machine)
   for (TlCallKind kind = 0; kind < TL_N_CALL_KINDS; kind++)
     tl_map_clear(&machine->call_names[kind]);
   tl_map_clear(&machine->irq_names);
+  tl_map_clear(&machine->softirq_names);
 
   tl_map_clear(&machine->open_markers);
   tl_map_clear(&machine->frames);

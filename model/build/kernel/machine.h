@@ -36,6 +36,9 @@ typedef struct {
   TlTaskState state;
   gint64 state_since;
   TlUtid waker;
+  gint32 wakeup;
+  /* A wakeup has begun since it was last switched in, and before it was switched out. */
+  bool woken_early;
   /* Where it is running, or TL_NO_CPU. */
   gint32 cpu;
   /* NULL before its first row. */
@@ -63,6 +66,9 @@ typedef struct {
 
   /* Interrupts, and the calls that have no thread of their own. */
   TlCallStacks calls;
+  /* The TlMeaning of the entry of each interrupt that it is in, from the outermost. */
+  guint8 interrupts[8];
+  guint n_interrupts;
 } TlCpu;
 
 /* Objects that never move, numbered from 1 and found by a key. */
@@ -119,6 +125,8 @@ struct TlMachine {
   /* From the number of a call to its name, and from a handler's name to its interrupt's. */
   TlMap call_names[TL_N_CALL_KINDS];
   TlMap irq_names;
+  /* From the name of a softirq's slices to its name as a waker. */
+  TlMap softirq_names;
 
   /* From the TlKey of an async marker to the number of its slices that are open. */
   TlMap open_markers;

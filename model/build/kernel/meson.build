@@ -4,6 +4,7 @@ model_sources += files(
   'calls.c',
   'fields.c',
   'interpreter.c',
+  'interrupts.c',
   'machine.c',
   'markers.c',
   'merge.c',

@@ -35,7 +35,8 @@ write_state(TlMachine *machine, TlTask *task, gint64 dur)
   if (G_UNLIKELY(!task->states))
     task->states = tl_builder_state_track(machine->builder, task->utid);
   tl_builder_defer_state(machine->builder, machine->deferred_states, task->states,
-                         task->state_since, dur, task->state.name, task->cpu, task->waker);
+                         task->state_since, dur, task->state.name, task->cpu, task->waker,
+                         task->wakeup);
 }
 
 static inline void
@@ -50,6 +51,7 @@ enter_state(TlMachine *machine, TlTask *task, gint64 ts, TlTaskState state, gint
   task->state_since = ts;
   task->cpu = cpu;
   task->waker = waker;
+  task->wakeup = 0;
 }
 
 static gint32
@@ -97,14 +99,24 @@ tl_scheduler_switch(TlMachine *machine, TlCpu *cpu, const TlKernelEvent *event, 
       tl_calls_end_thread(machine, &former->calls, event->ts);
   }
   tl_task_rename(next, tl_event_text(event, TL_FIELD_NAME));
+  if (next->woken_early && !next->state.awake)
+    next->wakeup = TL_WOKEN_EARLY;
+  next->woken_early = false;
   enter_state(machine, next, event->ts, machine->running, cpu->number, 0);
 }
 
 void
-tl_scheduler_wake(TlMachine *machine, gint64 ts, TlTask *task, const TlTask *waker)
+tl_scheduler_wake(TlMachine *machine, const TlKernelEvent *event, TlTask *task, const TlTask *waker,
+                  TlStringId interrupt)
 {
-  if (task && !task->state.awake)
-    enter_state(machine, task, ts, machine->runnable, TL_NO_CPU, waker ? waker->utid : 0);
+  if (!task)
+    return;
+  if (task->state.awake) {
+    task->woken_early = event->type->meaning == TL_MEANS_WAKING;
+  } else {
+    enter_state(machine, task, event->ts, machine->runnable, TL_NO_CPU, waker ? waker->utid : 0);
+    task->wakeup = (gint32)interrupt;
+  }
 }
 
 void

@@ -10,8 +10,9 @@ void tl_scheduler_preview(TlMachine *machine, const TlKernelEvent *event);
 /* @former is the task that goes out, or NULL if that is unknown. */
 void tl_scheduler_switch(TlMachine *machine, TlCpu *cpu, const TlKernelEvent *event,
                          TlTask *former);
-/* Either task can be NULL. */
-void tl_scheduler_wake(TlMachine *machine, gint64 ts, TlTask *task, const TlTask *waker);
+/* Either task can be NULL. @interrupt names the one that issued the wakeup, if any did. */
+void tl_scheduler_wake(TlMachine *machine, const TlKernelEvent *event, TlTask *task,
+                       const TlTask *waker, TlStringId interrupt);
 void tl_scheduler_set_state(TlMachine *machine, const TlKernelEvent *event);
 
 /* Where the task is running, or TL_NO_CPU. */

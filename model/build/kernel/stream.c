@@ -169,6 +169,7 @@ tl_record_stream_add(TlRecordStream *stream, const TlRecord *record)
   cells[TL_STAGED_TID] = record->tid;
   cells[TL_STAGED_PID] = record->pid;
   cells[TL_STAGED_ARGS] = (gint64)record->args;
+  cells[TL_STAGED_CONTEXT] = record->context;
   if (G_UNLIKELY(stream->run->rows.n_rows == RUN_ROWS))
     end_run(stream);
 }

@@ -52,6 +52,20 @@ static const EventNames event_names[] = {
      "irq_softirq_entry softirq_entry kernel.softirq_entry kernel.soft_irq_entry"},
     {TL_MEANS_SOFTIRQ_EXIT, ANY,
      "irq_softirq_exit softirq_exit kernel.softirq_exit kernel.soft_irq_exit"},
+    {TL_MEANS_TIMER_ENTRY, ANY,
+     "hrtimer_expire_entry timer_hrtimer_expire_entry timer_expire_entry local_timer_entry "
+     "x86_irq_vectors_local_timer_entry"},
+    {TL_MEANS_TIMER_EXIT, ANY,
+     "hrtimer_expire_exit timer_hrtimer_expire_exit timer_expire_exit local_timer_exit "
+     "x86_irq_vectors_local_timer_exit"},
+    {TL_MEANS_IPI_ENTRY, ANY,
+     "ipi_entry reschedule_entry call_function_entry call_function_single_entry irq_work_entry "
+     "x86_irq_vectors_reschedule_entry x86_irq_vectors_call_function_entry "
+     "x86_irq_vectors_call_function_single_entry x86_irq_vectors_irq_work_entry"},
+    {TL_MEANS_IPI_EXIT, ANY,
+     "ipi_exit reschedule_exit call_function_exit call_function_single_exit irq_work_exit "
+     "x86_irq_vectors_reschedule_exit x86_irq_vectors_call_function_exit "
+     "x86_irq_vectors_call_function_single_exit x86_irq_vectors_irq_work_exit"},
     {TL_MEANS_FUNCTION_ENTRY, ANY,
      "lttng_ust_cyg_profile:func_entry lttng_ust_cyg_profile_fast:func_entry "
      "user_generic.function_entry funcgraph_entry"},
@@ -79,7 +93,7 @@ typedef const char *FieldKeys[TL_N_FIELDS];
 
 #define WAKEUP_KEYS                                                                                \
   {                                                                                                \
-    [TL_FIELD_TID] = "tid pid", [TL_FIELD_NAME] = "comm"                                           \
+    [TL_FIELD_TID] = "tid pid", [TL_FIELD_NAME] = "comm", [TL_FIELD_STATE] = "common_flags"        \
   }
 #define CPU_COUNTER_KEYS                                                                           \
   {                                                                                                \

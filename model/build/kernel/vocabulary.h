@@ -5,6 +5,11 @@
 
 typedef enum {
   TL_MEANS_NOTHING,
+  /* These four only explain wakeups, and are drawn as the records with no meaning are. */
+  TL_MEANS_TIMER_ENTRY,
+  TL_MEANS_TIMER_EXIT,
+  TL_MEANS_IPI_ENTRY,
+  TL_MEANS_IPI_EXIT,
 
   TL_MEANS_SWITCH,
   TL_MEANS_WAKING,
@@ -55,7 +60,8 @@ typedef enum {
   /* The task switched out, or the parent. */
   TL_FIELD_FORMER_TID,
   TL_FIELD_FORMER_NAME,
-  /* A task's or a CPU's state, or the nanoseconds of a call that has no exit of its own. */
+  /* A task's or a CPU's state, a wakeup's common_flags, or the nanoseconds of a call that has no
+   * exit of its own. */
   TL_FIELD_STATE,
   /* A priority, an address, a namespace's level, flags, or the number of a call or a CPU. */
   TL_FIELD_NUMBER,

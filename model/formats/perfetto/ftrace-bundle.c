@@ -5,7 +5,7 @@
 
 enum {
   COMPACT_NAMES = 5,
-  COMPACT_LIMIT = 12,
+  COMPACT_LIMIT = 13,
 };
 
 #define COMPACT_ARGS 4
@@ -17,11 +17,13 @@ typedef struct {
   /* The arrays of its arguments. The first has places in the bundle's table of names. */
   guint arrays[COMPACT_ARGS];
   const char *keys[COMPACT_ARGS];
+  /* The array of common_flags, which older recorders leave out; or 0. */
+  guint flags;
 } CompactKind;
 
 static const CompactKind compact_kinds[] = {
     {"sched_switch", 1, {6, 2, 3, 4}, {"next_comm", "prev_state", "next_pid", "next_prio"}},
-    {"sched_waking", 7, {11, 8, 10, 9}, {"comm", "pid", "prio", "target_cpu"}},
+    {"sched_waking", 7, {11, 8, 10, 9}, {"comm", "pid", "prio", "target_cpu"}, 12},
 };
 
 #define N_COMPACT_KINDS G_N_ELEMENTS(compact_kinds)
@@ -105,13 +107,15 @@ tl_pf_transcriber_free(TlPfTranscriber *self)
 }
 
 static inline void
-add_record(TlPfTranscriber *self, guint64 ticks, guint32 type, gint64 tid, TlArgsId args)
+add_record(TlPfTranscriber *self, guint64 ticks, guint32 type, gint64 tid, TlArgsId args,
+           TlRecordContext context)
 {
   gint64 ts = tl_pf_clock_convert(self->clock, (gint64)MIN(ticks, G_MAXINT64));
 
   if (self->first_ts == TL_NO_TIME)
     self->first_ts = ts;
-  tl_record_stream_add(self->stream, &(TlRecord){ts, type, self->cpu, tid, TL_NO_ID, args});
+  tl_record_stream_add(self->stream,
+                       &(TlRecord){ts, type, self->cpu, tid, TL_NO_ID, args, context});
 }
 
 /* Compact records */
@@ -170,13 +174,16 @@ add_compact_record(TlPfTranscriber *self, Compact *compact)
   TlArgInput *inputs = compact->inputs;
   TlWire name =
       tl_buffer_items(&self->names, TlWire)[array_item(self, kind->arrays[0], compact->next)];
+  TlRecordContext context = kind->flags && compact->next < array_size(self, kind->flags)
+                                ? tl_record_context(array_item(self, kind->flags, compact->next))
+                                : TL_RECORD_IN_UNKNOWN;
 
   inputs[0].text = tl_wire_text(name);
   inputs[0].text_size = tl_wire_size(name);
   for (gsize i = 1; i < COMPACT_ARGS; i++)
     inputs[i].integer = array_item(self, kind->arrays[i], compact->next);
   add_record(self, compact->ticks, compact->type, TL_NO_ID,
-             tl_args_write(self->args, inputs, COMPACT_ARGS, &compact->memo));
+             tl_args_write(self->args, inputs, COMPACT_ARGS, &compact->memo), context);
 
   if (++compact->next < compact->count)
     compact->ticks += array_item(self, kind->times, compact->next);
@@ -285,6 +292,7 @@ add_event(TlPfTranscriber *self, TlWire event)
   TlField timestamp = {0};
   TlField payload = {0};
   gint64 tid = TL_NO_ID;
+  TlRecordContext context = TL_RECORD_IN_UNKNOWN;
   guint32 type;
 
   for (TlField field; tl_wire_next(&event, &field);) {
@@ -292,6 +300,8 @@ add_event(TlPfTranscriber *self, TlWire event)
       timestamp = field;
     else if (field.number == EVENT_TID)
       tid = field.integer;
+    else if (field.number == EVENT_FLAGS && field.type == TL_WIRE_VARINT)
+      context = tl_record_context(field.integer);
     else if (field.type == TL_WIRE_BYTES)
       payload = field;
   }
@@ -308,7 +318,7 @@ add_event(TlPfTranscriber *self, TlWire event)
     write_fields(self, layout, payload.bytes);
     type = layout->type;
   }
-  add_record(self, timestamp.integer, type, tid, tl_args_end(self->args));
+  add_record(self, timestamp.integer, type, tid, tl_args_end(self->args), context);
 }
 
 gint64

@@ -135,6 +135,7 @@ enum {
 enum {
   EVENT_TIMESTAMP = 1,
   EVENT_TID = 2,
+  EVENT_FLAGS = 5,
   EVENT_GENERIC = 327,
 };
 
