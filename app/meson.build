@@ -1,6 +1,6 @@
 subdir('cli')
 
-cli = executable('tracelane-cli', cli_sources, 'places.c',
+cli = executable('tracelane-cli', cli_sources, 'out-of-memory.c', 'places.c',
   dependencies: paint_dep,
   install: true,
 )
@@ -17,6 +17,7 @@ app_sources = files(
   'kept-view.c',
   'notes.c',
   'opening.c',
+  'out-of-memory.c',
   'panels.c',
   'places.c',
   'problems.c',

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "config.h"
+#include "out-of-memory.h"
 #include "places.h"
 
 #include <glib/gi18n-lib.h>
@@ -50,6 +51,7 @@ main(int argc, char **argv)
   g_autoptr(GError) error = NULL;
 
   tl_use_language_of_user();
+  tl_exit_when_out_of_memory();
   g_set_prgname("tracelane-cli");
 
   if (run(argv + MIN(argc, 1), &error))

@@ -141,7 +141,10 @@ read_on_disk(const TlFile *file, guint64 offset, void *buffer, gsize size, GErro
   gssize n_read = descriptor < 0 ? -1 : read_fully(descriptor, offset, buffer, size, error);
   if (!stays_open)
     close(descriptor);
-  return n_read;
+  if (n_read < 0 || (gsize)n_read == size)
+    return n_read;
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT, _("the file shrank while it was read"));
+  return -1;
 }
 
 bool

@@ -47,14 +47,30 @@ load_stream(Load *load, const TlOrigin *origin, GInputStream *source, GError **e
 }
 
 static bool
+has_changed(int descriptor, const struct stat *before)
+{
+  struct stat now;
+
+  return fstat(descriptor, &now) == 0 &&
+         (now.st_size != before->st_size || now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+          now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
+}
+
+static bool
 load_descriptor(Load *load, const TlOrigin *origin, int descriptor, GError **error)
 {
   g_autoptr(GInputStream) source = g_unix_input_stream_new(descriptor, FALSE);
   struct stat status;
 
-  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-    tl_monitor_expect(load->importer.monitor, status.st_size);
-  return load_stream(load, origin, source, error);
+  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+    return load_stream(load, origin, source, error);
+
+  tl_monitor_expect(load->importer.monitor, status.st_size);
+  bool loaded = load_stream(load, origin, source, error);
+  tl_builder_problem(load->importer.import.builder, "changed_file",
+                     loaded && has_changed(descriptor, &status),
+                     _("The file changed while it was read, so rows may be missing or wrong."));
+  return loaded;
 }
 
 static bool

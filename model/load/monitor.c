@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "formats/expansion.h"
 #include "load/stream.h"
 
 #include <glib/gi18n-lib.h>
@@ -163,7 +164,7 @@ tl_monitor_count_growth(TlMonitor *monitor, guint64 size, GError **error)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&monitor->mutex);
   monitor->growth += size;
-  if (monitor->growth > TL_EXPANSION_ALLOWANCE + monitor->input_bytes * TL_EXPANSION_RATIO)
+  if (tl_expands_too_far(monitor->growth, monitor->input_bytes))
     monitor->expands_too_far = true;
   return check_locked(monitor, error);
 }

@@ -5,11 +5,6 @@
 
 #include <stdbool.h>
 
-/* All the layers of an input together may unpack to this many bytes, and to this many more for each
- * byte read. */
-#define TL_EXPANSION_ALLOWANCE ((guint64)256 << 20)
-#define TL_EXPANSION_RATIO 500
-
 typedef struct TlMonitor TlMonitor;
 
 TlMonitor *tl_monitor_new(const TlLoadOptions *options, GCancellable *cancellable);

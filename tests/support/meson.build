@@ -1,6 +1,7 @@
 test_dep = declare_dependency(
   link_with: static_library('test-support',
     'building.c',
+    'cuts.c',
     'invariants.c',
     'seeds.c',
     'traces.c',
