@@ -162,6 +162,7 @@ run_diff(const TlInvocation *invocation, GError **error)
 
 static const GOptionEntry options[] = {
     {"fail-above", 0, 0, G_OPTION_ARG_CALLBACK, parse_threshold,
+     /* xgettext:no-c-format */
      N_("Exit with 3 if a name with at least 1% of the total grows by more than this"),
      N_("PERCENT")},
     {"before-range", 0, 0, G_OPTION_ARG_CALLBACK, parse_range, N_("Use only this range of BEFORE"),

@@ -8,3 +8,9 @@ test('diff',
   depends: cli,
   protocol: 'tap',
 )
+
+test('change-colours',
+  executable('test-change-colours', 'test-colours.c', dependencies: [paint_dep, test_dep]),
+  env: test_environment,
+  protocol: 'tap',
+)
