@@ -4,6 +4,8 @@
 #include "symbols/demangle.h"
 
 #define RUST_HASH_SIZE 16
+/* The symbols of a bundle can all be parts of one long string. */
+#define MAX_NAME_SIZE 16384
 
 /* An export has decoded a legacy Rust name as if it were C++, which leaves its escapes and its hash
  * in. Returns the symbol that it came from, or NULL for any other name. */
@@ -27,6 +29,8 @@ tl_xctrace_function_name(TlBuilder *builder, const char *symbol)
 {
   if (!symbol || !*symbol)
     return 0;
+  if (strnlen(symbol, MAX_NAME_SIZE + 1) > MAX_NAME_SIZE)
+    return tl_builder_string(builder, symbol, MAX_NAME_SIZE);
 
   g_autofree char *restored = restore_rust_symbol(tl_span(symbol));
   g_autofree char *name = tl_demangle(restored ? restored : symbol);
