@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -61,4 +62,18 @@ tl_memory_budget(void)
   if (getrlimit(RLIMIT_DATA, &data) == 0)
     limit = MIN(limit, data.rlim_cur - MIN(stacks, data.rlim_cur));
   return limit / 2;
+}
+
+bool
+tl_address_space_is_below(gsize size)
+{
+  struct rlimit space;
+
+  if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+    return false;
+
+  gpointer trial = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (trial != MAP_FAILED)
+    munmap(trial, size);
+  return trial == MAP_FAILED;
 }

@@ -17,6 +17,7 @@
 #define SPARES_OF_A_SIZE 3
 #define FIRST_SLAB ((gsize)1 << 10)
 #define LARGEST_SLAB ((gsize)4 << 20)
+#define WINDING_DOWN_ROOM ((gsize)32 << 20)
 
 static GMutex lock;
 static gsize bytes_in_memory;
@@ -88,6 +89,30 @@ map_in_memory(gsize size)
   return block;
 }
 
+static void
+stop_watched_jobs(const GError *failure)
+{
+  for (const GSList *link = watches; link; link = link->next) {
+    TlMemoryWatch *watch = link->data;
+
+    if (!watch->failure)
+      watch->failure = g_error_copy(failure);
+    g_cancellable_cancel(watch->cancellable);
+  }
+}
+
+/* Stops the jobs while there is still room for them to wind down. */
+static void
+check_address_space(gsize size)
+{
+  if (!watches || !tl_address_space_is_below(size + WINDING_DOWN_ROOM))
+    return;
+
+  g_autoptr(GError) failure =
+      g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NO_SPACE, _("“ulimit -v” allows no more"));
+  stop_watched_jobs(failure);
+}
+
 /* Stops the watched jobs, and gives them a block to wind down with. It is shared and not reserved,
  * so that it leaves malloc() its room, and costs only the pages that they still touch. */
 static gpointer
@@ -98,13 +123,7 @@ map_in_emergency(gsize size, const GError *failure)
 
   if (block == MAP_FAILED)
     g_error("cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, g_strerror(errno));
-  for (const GSList *link = watches; link; link = link->next) {
-    TlMemoryWatch *watch = link->data;
-
-    if (!watch->failure)
-      watch->failure = g_error_copy(failure);
-    g_cancellable_cancel(watch->cancellable);
-  }
+  stop_watched_jobs(failure);
   return block;
 }
 
@@ -115,6 +134,8 @@ tl_memory_alloc(gsize size)
     return tl_small_block_alloc(size);
 
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  check_address_space(size);
+
   gpointer block = map_in_memory(size);
   if (block)
     return block;

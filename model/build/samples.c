@@ -2,10 +2,16 @@
 #include "base/sort.h"
 #include "build/builder-private.h"
 
+#include <glib/gi18n-lib.h>
+
 /* A thread that was not sampled for this many periods was not running in between. */
 #define GAP_PERIODS 3
 /* How many of each thread's gaps go into the estimate of the period. */
 #define GAPS_MEASURED 4096
+/* Two bytes can name a stack of any depth. A chart may have this many calls for each sample, and
+ * its share of so many more. */
+#define CALLS_A_SAMPLE 1024
+#define SPARE_CALLS ((gsize)1 << 23)
 
 enum {
   STAGED_TS,
@@ -137,6 +143,7 @@ typedef struct {
   /* By depth. */
   TlBuffer open;
   gint64 end;
+  gint64 calls_left;
 } Chart;
 
 static void
@@ -180,6 +187,9 @@ chart_sample(Chart *chart, OpenCall sample, gint64 end)
   gsize n_shared = sample.start == chart->end ? count_shared_calls(chart, sample.stack) : 0;
   gsize n_calls = sample.stack ? stacks[sample.stack].depth + 1 : 0;
 
+  chart->calls_left -= n_calls - n_shared;
+  if (chart->calls_left < 0)
+    return;
   close_calls(chart, n_shared);
   OpenCall *opened = tl_buffer_extend(&chart->open, (n_calls - n_shared) * sizeof *opened);
   for (gsize i = n_calls - n_shared; i > 0; i--) {
@@ -217,6 +227,7 @@ tl_finish_samples(TlBuilder *builder, TlStagedTrack *track)
   Chart chart = {trace, tl_staged_track_add_draft(track, TL_KIND_CALL, trace->arena)};
   bool weighed_in_time = g_strcmp0(tl_trace_string(trace, track->name), "ns") == 0;
 
+  chart.calls_left = (gsize)n_samples * CALLS_A_SAMPLE + SPARE_CALLS / builder->tracks->len;
   for (guint32 i = 0; i < n_samples; i++) {
     const TlSortKey *next = i + 1 < n_samples ? &keys[i + 1] : NULL;
     gint64 end = sample_end(trace, track, &keys[i], next, weighed_in_time);
@@ -224,9 +235,12 @@ tl_finish_samples(TlBuilder *builder, TlStagedTrack *track)
                        keys[i].row};
 
     append_call(trace, marks, 0, sample, end);
-    if (end > sample.start)
+    if (end > sample.start && chart.calls_left >= 0)
       chart_sample(&chart, sample, end);
   }
   close_calls(&chart, 0);
   tl_buffer_clear(&chart.open);
+  tl_builder_problem(builder, "deep_stacks", chart.calls_left < 0,
+                     _("A flame chart ends early: its samples start over %d calls each."),
+                     CALLS_A_SAMPLE);
 }

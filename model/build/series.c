@@ -3,6 +3,8 @@
 #include "build/builder-private.h"
 #include "build/deferred-states.h"
 
+#include <glib/gi18n-lib.h>
+
 /* How many rows ahead a deferred row's place is fetched. */
 #define FETCH_AHEAD 12
 
@@ -21,7 +23,7 @@ G_ALWAYS_INLINE static inline gint64 *
 append_accepted(TlStagedTrack *track, gint64 ts, gint64 dur, gint64 label)
 {
   track->unordered |= ts < track->last_ts || track->open_rows.size > 0;
-  track->last_ts = ts;
+  track->last_ts = ts + MAX(dur, 0);
 
   gint64 *row = dur >= 0
                     ? tl_table_append(&track->staged)
@@ -163,6 +165,33 @@ append_open_rows(TlTable *table, const TlBuffer *rows, gint64 trace_end)
   }
 }
 
+/* A thread has one state at a time, and a CPU one task, so a row ends where the next begins. */
+static void
+end_overlaps(TlBuilder *builder, TlTable *table)
+{
+  g_auto(TlTable) sorted = *table;
+  guint64 n_overlaps = 0;
+
+  tl_table_init(table, sorted.arena, sorted.n_columns);
+  for (guint32 at = 0; at < sorted.n_rows; at++) {
+    gint64 *row = tl_table_append(table);
+    bool is_last = at + 1 == sorted.n_rows;
+
+    for (guint column = 0; column < sorted.n_columns; column++)
+      row[column] = tl_table_get(&sorted, column, at);
+
+    gint64 room =
+        is_last ? G_MAXINT64 : tl_table_get(&sorted, TL_COLUMN_TS, at + 1) - row[TL_COLUMN_TS];
+    if (row[TL_COLUMN_DUR] > room) {
+      row[TL_COLUMN_DUR] = room;
+      row[TL_COLUMN_OPEN] = false;
+      n_overlaps++;
+    }
+  }
+  tl_builder_problem(builder, "overlapping_states", n_overlaps,
+                     _("States of one thread or CPU that overlap were shortened."));
+}
+
 void
 tl_finish_series(TlBuilder *builder, TlStagedTrack *track)
 {
@@ -174,6 +203,8 @@ tl_finish_series(TlBuilder *builder, TlStagedTrack *track)
 
     tl_table_seal(&unsorted);
     track->staged = tl_table_sorted(&unsorted, TL_COLUMN_TS, unsorted.arena);
+    if (track->kind == TL_KIND_STATE || track->kind == TL_KIND_SCHED)
+      end_overlaps(builder, &track->staged);
   }
 
   TlDraft *draft = tl_staged_track_add_draft(track, track->kind, builder->trace->arena);
