@@ -1,7 +1,17 @@
 model_sources += files(
+  'changes.c',
+  'export.c',
+  'identities.c',
   'output.c',
   'perfetto-kernel.c',
   'perfetto-samples.c',
   'perfetto-tracks.c',
   'perfetto-writer.c',
+  'to-folded.c',
+  'to-json.c',
+  'to-json-slices.c',
+  'to-perfetto.c',
+  'to-perfetto-scheduling.c',
+  'to-perfetto-slices.c',
+  'to-sqlite.c',
 )

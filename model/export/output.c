@@ -38,27 +38,45 @@ is_same_file(const struct stat *first, const struct stat *second)
 
 /* Inputs */
 
+typedef struct {
+  struct stat status;
+  /* Without its folder. */
+  const char *name;
+} File;
+
+/* A sandbox sees a file that the user chose on a file system of its own, with other numbers. */
+static bool
+is_seen_through_portal(const FTSENT *entry, const File *file)
+{
+  const struct stat *status = entry->fts_statp;
+
+  return status->st_dev != file->status.st_dev && status->st_size == file->status.st_size &&
+         memcmp(&status->st_mtim, &file->status.st_mtim, sizeof status->st_mtim) == 0 &&
+         g_str_has_suffix(entry->fts_path, file->name);
+}
+
 /* Whether @path is the file, or a folder that leads to it. */
 static bool
-holds_file(char *path, const struct stat *file)
+holds_file(char *path, const File *file)
 {
   FTS *walk = fts_open((char *[]){path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
   bool found = false;
 
   for (FTSENT *entry; walk && !found && (entry = fts_read(walk));)
-    found = entry->fts_info == FTS_F && is_same_file(entry->fts_statp, file);
+    found = entry->fts_info == FTS_F &&
+            (is_same_file(entry->fts_statp, &file->status) || is_seen_through_portal(entry, file));
   if (walk)
     fts_close(walk);
   return found;
 }
 
 static bool
-is_part_of(const char *input, const struct stat *file)
+is_part_of(const char *input, const File *file)
 {
   struct stat status;
 
   if (g_str_equal(input, "-"))
-    return fstat(STDIN_FILENO, &status) == 0 && is_same_file(&status, file);
+    return fstat(STDIN_FILENO, &status) == 0 && is_same_file(&status, &file->status);
 
   /* Opening one file of a trace folder opens the whole. */
   g_autofree char *path = g_strdup(input);
@@ -68,10 +86,13 @@ is_part_of(const char *input, const struct stat *file)
 }
 
 static bool
-check_not_an_input(const struct stat *file, const char *const *inputs, GError **error)
+check_not_an_input(const char *path, const struct stat *status, const char *const *inputs,
+                   GError **error)
 {
-  for (; S_ISREG(file->st_mode) && inputs && *inputs; inputs++)
-    if (is_part_of(*inputs, file)) {
+  g_autofree char *name = g_path_get_basename(path);
+
+  for (; S_ISREG(status->st_mode) && inputs && *inputs; inputs++)
+    if (is_part_of(*inputs, &(File){*status, name})) {
       g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
                           _("this is the trace or a part of it, which is never overwritten"));
       return false;
@@ -132,7 +153,7 @@ open_stream(TlOutput *output, const char *path, const char *const *inputs, GErro
 
   if (!exists && errno != ENOENT)
     return fail_with_errno(error);
-  if (exists && !check_not_an_input(&file, inputs, error))
+  if (exists && !check_not_an_input(path, &file, inputs, error))
     return false;
 
   if (exists && fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&file, &standard))

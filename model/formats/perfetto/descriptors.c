@@ -99,6 +99,8 @@ tl_pf_track_start_slices(TlPfImporter *importer, TlPfTrack *track)
 
   track->slices = track->utid ? tl_builder_thread_track(builder, track->utid)
                               : tl_builder_new_track(builder, TL_KIND_SLICE, TL_OWNER_NONE, 0);
+  if (track->continues)
+    tl_builder_continue_track(builder, track->slices);
   return track->slices;
 }
 
@@ -338,6 +340,7 @@ tl_pf_read_track_descriptor(TlPfImporter *importer, TlWire descriptor)
                 tl_wire_find(fields[TRACK_CHROME_THREAD].bytes, CHROME_TYPE).integer);
   if (fields[TRACK_COUNTER].number)
     read_counter(importer, track, fields[TRACK_COUNTER].bytes);
+  track->continues = importer->is_own && fields[TRACK_RANK].integer > 0;
   if (tl_pf_text_is(fields[TRACK_DESCRIPTION].bytes, TL_PF_OWN_CPU))
     read_cpu(importer, track);
   mark_described(importer, track);

@@ -24,6 +24,8 @@ struct TlPfTrack {
   TlUpid upid;
   /* Of the track that stands for a CPU, else TL_NO_CPU. */
   gint32 cpu;
+  /* It is a further layer of the track before it. */
+  bool continues;
   /* The builder's tracks, once they have rows. */
   TlTrackId slices;
   TlTrackId values;

@@ -205,6 +205,8 @@ tl_pf_read_attributes(TlPfImporter *importer, TlWire attributes)
     g_autofree char *key = g_strndup(tl_wire_text(text), MIN(tl_wire_size(text), MAX_KEY_SIZE));
     if (g_str_equal(key, TL_PF_OWN_TRACE))
       importer->is_own = true;
+    else if (g_str_equal(key, TL_PF_OWN_START) || g_str_equal(key, TL_PF_OWN_END))
+      tl_builder_reach_time(importer->builder, fields[ATTRIBUTE_NUMBER].integer);
     else if (g_str_has_prefix(key, TL_PF_OWN_PROBLEM))
       read_problem(importer, key + strlen(TL_PF_OWN_PROBLEM), fields[ATTRIBUTE_NUMBER].integer);
   }

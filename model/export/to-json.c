@@ -1,0 +1,396 @@
+/* A trace as Chrome's JSON: its syntax, names, counters, marks and samples. */
+#include "export/to-json.h"
+
+#include "analysis/call-sources.h"
+#include "formats/json/arguments.h"
+#include "sql/value.h"
+#include "store/describe.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define NANOSECOND_DIGITS 3
+
+/* Syntax */
+
+/* Appends @value over 10 to the power of @places, with no zeros at the end of its fraction. */
+static void
+append_decimal(GString *text, gint64 value, guint places)
+{
+  char digits[sizeof "-9223372036854775.808"];
+  char *end = digits + sizeof digits;
+  char *at = end;
+  guint64 size = value < 0 ? -(guint64)value : (guint64)value;
+
+  for (; places > 0; places--, size /= 10)
+    if (size % 10 || at != end)
+      *--at = (char)('0' + size % 10);
+  if (at != end)
+    *--at = '.';
+  do
+    *--at = (char)('0' + size % 10);
+  while (size /= 10);
+  if (value < 0)
+    *--at = '-';
+  g_string_append_len(text, at, end - at);
+}
+
+static void
+append_key(GString *text, const char *key)
+{
+  g_string_append_c(text, ',');
+  g_string_append_c(text, '"');
+  for (; *key; key++)
+    g_string_append_c(text, *key);
+  g_string_append_c(text, '"');
+  g_string_append_c(text, ':');
+}
+
+static void
+append_real(TlJsonExport *self, double real)
+{
+  self->export->changes[TL_CHANGE_UNDEFINED_NUMBERS] += isnan(real) != 0;
+  tl_value_append_json(self->text, tl_value_real(real));
+}
+
+static void
+begin_item(TlJsonExport *self)
+{
+  g_string_append(self->text, self->has_items ? ",\n" : "\n");
+  self->has_items = true;
+}
+
+void
+tl_json_export_integer(TlJsonExport *self, const char *key, gint64 value)
+{
+  append_key(self->text, key);
+  append_decimal(self->text, value, 0);
+}
+
+void
+tl_json_export_time(TlJsonExport *self, const char *key, gint64 nanoseconds)
+{
+  append_key(self->text, key);
+  append_decimal(self->text, nanoseconds, NANOSECOND_DIGITS);
+}
+
+void
+tl_json_export_text(TlJsonExport *self, const char *key, const char *text)
+{
+  if (!text)
+    return;
+  append_key(self->text, key);
+  tl_value_append_json(self->text, tl_value_text(text));
+}
+
+void
+tl_json_export_stack(TlJsonExport *self, TlStackId stack)
+{
+  if (stack)
+    tl_json_export_integer(self, "sf", stack);
+  for (; stack && !self->used_stacks[stack]; stack = self->trace->stacks[stack].parent)
+    self->used_stacks[stack] = true;
+}
+
+static void
+append_args(TlJsonExport *self, const TlArg *args, gsize count)
+{
+  for (const TlArg *arg = args; arg < args + count; arg++) {
+    g_string_append(self->text, arg == args ? ",\"args\":{" : ",");
+    tl_value_append_json(self->text, tl_value_text(arg->key));
+    g_string_append_c(self->text, ':');
+    if (arg->type == TL_ARG_STRING || arg->type == TL_ARG_NULL)
+      tl_value_append_json(self->text,
+                           tl_value_text(arg->type == TL_ARG_NULL ? NULL : arg->string));
+    else if (arg->type == TL_ARG_REAL)
+      append_real(self, arg->real);
+    else if (arg->type == TL_ARG_BOOL)
+      g_string_append(self->text, arg->integer ? "true" : "false");
+    else if (arg->type == TL_ARG_HEX)
+      g_string_append_printf(self->text, "%" G_GUINT64_FORMAT, (guint64)arg->integer);
+    else
+      append_decimal(self->text, arg->integer, 0);
+  }
+  if (count)
+    g_string_append_c(self->text, '}');
+}
+
+void
+tl_json_export_args(TlJsonExport *self, TlArgsId id)
+{
+  gsize count = tl_export_read_args(self->export, id, TL_JSON_ARGS_PREFIX);
+
+  if (count)
+    append_args(self, tl_buffer_items(&self->export->args, TlArg), count);
+}
+
+static void
+append_place(TlJsonExport *self, TlJsonPlace place, gint64 ts)
+{
+  if (place.pid != TL_NO_ID)
+    tl_json_export_integer(self, "pid", place.pid);
+  if (place.tid != TL_NO_ID)
+    tl_json_export_integer(self, "tid", place.tid);
+  if (ts != TL_NO_TIME)
+    tl_json_export_time(self, "ts", ts);
+}
+
+void
+tl_json_export_begin(TlJsonExport *self, char phase, TlJsonPlace place, gint64 ts)
+{
+  begin_item(self);
+  g_string_append(self->text, "{\"ph\":\"");
+  g_string_append_c(self->text, phase);
+  g_string_append_c(self->text, '"');
+  append_place(self, place, ts);
+}
+
+/* Processes and threads */
+
+static void
+write_with_arg(TlJsonExport *self, char phase, TlJsonPlace place, gint64 ts, const char *name,
+               TlArg arg)
+{
+  tl_json_export_begin(self, phase, place, ts);
+  tl_json_export_text(self, "name", name);
+  append_args(self, &arg, 1);
+  g_string_append_c(self->text, '}');
+}
+
+static void
+write_name(TlJsonExport *self, TlJsonPlace place, const char *event, const char *key,
+           const char *name)
+{
+  if (name)
+    write_with_arg(self, 'M', place, TL_NO_TIME, event,
+                   (TlArg){key, TL_ARG_STRING, .string = name});
+}
+
+static void
+write_order(TlJsonExport *self, TlJsonPlace place, const char *event, gint32 index)
+{
+  if (index)
+    write_with_arg(self, 'M', place, TL_NO_TIME, event,
+                   (TlArg){"sort_index", TL_ARG_INT, .integer = index});
+}
+
+TlJsonPlace
+tl_json_export_place(TlJsonExport *self, TlOwner owner)
+{
+  TlUpid upid = owner.utid ? self->trace->threads[owner.utid].upid : owner.upid;
+
+  if (owner.utid || upid)
+    return (TlJsonPlace){upid ? self->ids.pids[upid] : TL_NO_ID,
+                         owner.utid ? self->ids.tids[owner.utid] : TL_NO_ID};
+  if (!self->system_pid) {
+    self->system_pid = tl_export_ids_new(&self->ids);
+    write_name(self, (TlJsonPlace){self->system_pid, TL_NO_ID}, "process_name", "name",
+               _("System"));
+  }
+  return (TlJsonPlace){self->system_pid, TL_NO_ID};
+}
+
+TlJsonPlace
+tl_json_export_new_thread(TlJsonExport *self, TlTrackId id)
+{
+  g_autofree char *name = tl_describe_track(self->trace, id);
+  TlJsonPlace place = tl_json_export_place(self, self->trace->tracks[id].owner);
+
+  place.tid = tl_export_ids_new(&self->ids);
+  write_name(self, place, "thread_name", "name", name);
+  self->export->changes[TL_CHANGE_TRACKS_AS_THREADS]++;
+  return place;
+}
+
+static void
+write_tasks(TlJsonExport *self)
+{
+  const TlTrace *trace = self->trace;
+
+  for (TlUpid upid = 1; upid < trace->process_limit && tl_export_step(self->export); upid++) {
+    const TlProcess *process = &trace->processes[upid];
+    TlJsonPlace place = tl_json_export_place(self, TL_OWNER_PROCESS(upid));
+
+    write_name(self, place, "process_name", "name", tl_trace_string(trace, process->name));
+    write_name(self, place, "process_labels", "labels", tl_trace_string(trace, process->labels));
+    write_order(self, place, "process_sort_index", process->sort_index);
+  }
+  for (TlUtid utid = TL_IDLE_UTID; utid < trace->thread_limit && tl_export_step(self->export);
+       utid++) {
+    TlJsonPlace place = tl_json_export_place(self, TL_OWNER_THREAD(utid));
+
+    write_name(self, place, "thread_name", "name",
+               tl_trace_string(trace, trace->threads[utid].name));
+    write_order(self, place, "thread_sort_index", trace->threads[utid].sort_index);
+  }
+}
+
+/* Counters and marks */
+
+/* Readers know a counter by its process and its name, which is the event's, a blank and the key. */
+static char *
+name_counter(TlJsonExport *self, TlTrackId id, gint64 pid, GHashTable *taken)
+{
+  const TlTrack *track = &self->trace->tracks[id];
+  const char *own = tl_trace_string(self->trace, track->name);
+  bool needs_owner = track->owner.utid || track->owner.cpu != TL_NO_CPU || !own;
+  g_autofree char *base = needs_owner ? tl_describe_track(self->trace, id) : g_strdup(own);
+  char *name = strchr(base, ' ') ? g_strdup(base) : g_strconcat(base, " value", NULL);
+
+  while (!g_hash_table_add(taken, g_strdup_printf("%" G_GINT64_FORMAT " %s", pid, name))) {
+    g_autofree char *shorter = name;
+    name = g_strdup_printf("%s %u", shorter, id);
+  }
+  self->export->changes[TL_CHANGE_RENAMED_COUNTERS] += g_strcmp0(name, own) != 0;
+  return name;
+}
+
+static void
+write_counter(TlJsonExport *self, TlTrackId id, TlRowRange rows, GHashTable *taken)
+{
+  const TlTrack *track = &self->trace->tracks[id];
+  TlJsonPlace place = {tl_json_export_place(self, track->owner).pid, TL_NO_ID};
+  g_autofree char *name = name_counter(self, id, place.pid, taken);
+  char *key = strrchr(name, ' ');
+
+  *key++ = '\0';
+  for (TlItem item = {track->lanes, rows.first};
+       item.row < rows.end && tl_export_step(self->export); item.row++)
+    write_with_arg(
+        self, 'C', place, tl_export_span(self->export, item).start, name,
+        (TlArg){key, TL_ARG_REAL, .real = tl_cell_to_real(tl_item_get(item, TL_COLUMN_LABEL))});
+}
+
+static void
+write_marks(TlJsonExport *self, TlTrackId id, TlRowRange rows)
+{
+  const TlTrack *track = &self->trace->tracks[id];
+  const TlTable *events = &self->trace->events;
+  TlJsonPlace place = track->owner.utid ? tl_json_export_place(self, track->owner)
+                                        : tl_json_export_new_thread(self, id);
+
+  for (TlItem item = {track->lanes, rows.first};
+       item.row < rows.end && tl_export_step(self->export); item.row++) {
+    tl_json_export_begin(self, 'i', place, tl_item_start(item));
+    tl_json_export_text(self, "name",
+                        tl_trace_string(self->trace, tl_item_get(item, TL_COLUMN_LABEL)));
+    tl_json_export_args(self,
+                        tl_table_get(events, TL_EVENT_ARGS, tl_item_get(item, TL_MARK_EVENT)));
+    g_string_append_c(self->text, '}');
+  }
+}
+
+static void
+write_counters_and_marks(TlJsonExport *self)
+{
+  g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  for (TlTrackId id = 1; id < self->trace->track_limit; id++) {
+    const TlTrack *track = &self->trace->tracks[id];
+    TlRowRange rows = tl_export_rows(self->export, track->lanes);
+
+    if (rows.first < rows.end && track->kind == TL_KIND_COUNTER)
+      write_counter(self, id, rows, taken);
+    else if (rows.first < rows.end && track->kind == TL_KIND_MARK)
+      write_marks(self, id, rows);
+  }
+}
+
+/* Samples */
+
+static void
+write_sample(TlJsonExport *self, guint32 row)
+{
+  const TlTable *samples = &self->trace->samples;
+  TlUtid utid = tl_table_get(samples, TL_SAMPLE_UTID, row);
+  gint64 cpu = tl_table_get(samples, TL_SAMPLE_CPU, row);
+  TlArgsId args = tl_table_get(samples, TL_SAMPLE_ARGS, row);
+
+  begin_item(self);
+  g_string_append(self->text, "{\"weight\":");
+  append_real(self, tl_cell_to_real(tl_table_get(samples, TL_SAMPLE_WEIGHT, row)));
+  tl_json_export_text(self, "name",
+                      tl_trace_string(self->trace, tl_table_get(samples, TL_SAMPLE_UNIT, row)));
+  append_place(self,
+               utid ? tl_json_export_place(self, TL_OWNER_THREAD(utid))
+                    : (TlJsonPlace){TL_NO_ID, TL_NO_ID},
+               tl_table_get(samples, TL_SAMPLE_TS, row));
+  if (cpu != TL_NO_CPU)
+    tl_json_export_integer(self, "cpu", cpu);
+  tl_json_export_stack(self, tl_table_get(samples, TL_SAMPLE_STACK, row));
+  g_string_append_c(self->text, '}');
+  if (args)
+    self->export->changes[TL_CHANGE_NO_SAMPLE_ARGUMENTS] +=
+        tl_args_read(self->trace->args, args, &self->export->args);
+}
+
+static void
+write_samples(TlJsonExport *self)
+{
+  for (guint32 row = 0; row < self->trace->samples.n_rows && tl_export_step(self->export); row++)
+    if (tl_scope_has_sample(self->export->scope, row))
+      write_sample(self, row);
+}
+
+static void
+write_stacks(TlJsonExport *self)
+{
+  const TlTrace *trace = self->trace;
+  g_autofree bool *seen_frames = g_new0(bool, trace->frame_limit);
+
+  for (TlStackId id = 1; id < trace->stack_limit && tl_export_step(self->export); id++) {
+    const TlStack *stack = &trace->stacks[id];
+    const TlFrame *frame = &trace->frames[stack->frame];
+
+    if (!self->used_stacks[id])
+      continue;
+    begin_item(self);
+    g_string_append_printf(self->text, "\"%u\":{\"name\":", id);
+    tl_value_append_json(self->text, tl_value_text(tl_trace_string(trace, frame->name)));
+    tl_json_export_text(self, "category", tl_trace_string(trace, frame->module));
+    if (stack->parent)
+      g_string_append_printf(self->text, ",\"parent\":\"%u\"", stack->parent);
+    g_string_append_c(self->text, '}');
+    self->export->changes[TL_CHANGE_NO_FRAME_PLACES] +=
+        !seen_frames[stack->frame] && (frame->file || frame->line || frame->address);
+    seen_frames[stack->frame] = true;
+  }
+}
+
+/* The whole */
+
+static void
+begin_part(TlJsonExport *self, const char *text)
+{
+  g_string_append(self->text, text);
+  self->has_items = false;
+}
+
+void
+tl_export_json(TlExport *export)
+{
+  const TlTrace *trace = export->trace;
+  g_autofree bool *used_stacks = g_new0(bool, trace->stack_limit);
+  TlJsonExport self = {export, trace, export->text, .used_stacks = used_stacks};
+  guint64 n_marks = tl_export_count_rows(export, TL_KIND_MARK);
+
+  export->changes[TL_CHANGE_NO_SCHEDULING] = tl_export_count_rows(export, TL_KIND_SCHED);
+  export->changes[TL_CHANGE_NO_STATES] = tl_export_count_rows(export, TL_KIND_STATE);
+  export->changes[TL_CHANGE_EVENTS_AS_SLICES] = n_marks;
+  export->changes[TL_CHANGE_NO_EVENTS] = tl_export_count_events(export) - n_marks;
+  export->n_expected_steps = tl_export_count_rows(export, TL_KIND_SLICE) +
+                             tl_export_count_rows(export, TL_KIND_COUNTER) + n_marks +
+                             trace->flows.n_rows + trace->samples.n_rows + trace->stack_limit;
+  tl_export_ids_init(&self.ids, export, TL_NO_ID + 1, G_MAXINT64, NULL);
+
+  begin_part(&self, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+  write_tasks(&self);
+  tl_json_export_slices(&self);
+  write_counters_and_marks(&self);
+  begin_part(&self, "\n],\"samples\":[");
+  write_samples(&self);
+  begin_part(&self, "\n],\"stackFrames\":{");
+  write_stacks(&self);
+  g_string_append(self.text, "\n}}\n");
+  tl_export_ids_clear(&self.ids);
+}
