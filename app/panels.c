@@ -10,6 +10,7 @@
 #include "panels/sql-panel.h"
 #include "settings.h"
 #include "statistics/panel.h"
+#include "waits/panel.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -31,6 +32,8 @@ static const PanelKind kinds[TL_N_PANELS] = {
     [TL_PANEL_EVENTS] = {N_("Events"), tl_events_panel_new},
 
     [TL_PANEL_SQL] = {N_("SQL"), tl_sql_panel_new},
+
+    [TL_PANEL_WAITS] = {N_("Waits"), tl_waits_panel_new},
 };
 
 struct _TlPanels {
@@ -116,6 +119,17 @@ close_drawer(TlPanels *self)
   gtk_widget_activate_action(GTK_WIDGET(self), "trace.focus", NULL);
 }
 
+/* On a trace with no states, this is how the panel gets to say what to record. */
+static void
+explain_waits(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlPanels *self = TL_PANELS(widget);
+
+  gtk_widget_set_visible(GTK_WIDGET(self->buttons[TL_PANEL_WAITS]), TRUE);
+  tl_panels_show(self, TL_PANEL_WAITS);
+  tl_waits_panel_ask(TL_WAITS_PANEL(self->panels[TL_PANEL_WAITS]));
+}
+
 void
 tl_panels_toggle(TlPanels *self, TlPanel panel)
 {
@@ -123,6 +137,8 @@ tl_panels_toggle(TlPanels *self, TlPanel panel)
     close_drawer(self);
   } else if (gtk_widget_get_visible(GTK_WIDGET(self->buttons[panel]))) {
     tl_panels_show(self, panel);
+    if (panel == TL_PANEL_WAITS && !tl_view_state_get_waits(self->state))
+      tl_waits_panel_ask(TL_WAITS_PANEL(self->panels[panel]));
     gtk_widget_grab_focus(GTK_WIDGET(self));
   }
 }
@@ -262,6 +278,7 @@ tl_panels_class_init(TlPanelsClass *klass)
   G_OBJECT_CLASS(klass)->finalize = tl_panels_finalize;
   widget_class->focus = tl_bin_focus;
   widget_class->grab_focus = tl_panels_grab_focus;
+  gtk_widget_class_install_action(widget_class, "panels.explain-waits", NULL, explain_waits);
   gtk_widget_class_set_template_from_resource(widget_class, TL_RESOURCE_PATH "/ui/panels.ui");
   gtk_widget_class_bind_template_child(widget_class, TlPanels, paned);
   gtk_widget_class_bind_template_child(widget_class, TlPanels, switcher);
@@ -299,6 +316,8 @@ tl_panels_new(TlViewState *state, GtkWidget *above)
   gtk_paned_set_start_child(self->paned, above);
   gtk_widget_set_visible(GTK_WIDGET(self->buttons[TL_PANEL_SELECTION]), trace->timed);
   gtk_widget_set_visible(GTK_WIDGET(self->buttons[TL_PANEL_EVENTS]), trace->events.n_rows > 0);
+  gtk_widget_set_visible(GTK_WIDGET(self->buttons[TL_PANEL_WAITS]),
+                         trace->kinds[TL_KIND_STATE].n_rows > 0);
   g_signal_connect_object(state, "scope-changed", G_CALLBACK(on_scope_changed), self,
                           G_CONNECT_SWAPPED);
   on_scope_changed(self);

@@ -12,6 +12,7 @@ typedef enum {
   TL_PANEL_STATISTICS,
   TL_PANEL_EVENTS,
   TL_PANEL_SQL,
+  TL_PANEL_WAITS,
   TL_N_PANELS,
 } TlPanel;
 

@@ -2,6 +2,7 @@
 
 #include "analysis/inspect/details.h"
 #include "analysis/inspect/source-code.h"
+#include "analysis/waits/question.h"
 #include "panels/summary.h"
 #include "table/table-view.h"
 
@@ -92,6 +93,20 @@ show_table(TlTableView *table, TlRowSource *rows)
   gtk_widget_set_visible(get_column(table), rows != NULL);
 }
 
+static bool
+can_ask_why(TlSelectionPanel *self)
+{
+  TlViewState *state = tl_lazy_panel_get_state(self);
+  const TlTrace *trace = tl_view_state_get_trace(state);
+  TlItem item = tl_view_state_get_item(state);
+
+  if (!item.lane)
+    return tl_view_state_get_moment(state, NULL) == TL_NO_TIME &&
+           trace->kinds[TL_KIND_STATE].n_rows > 0;
+  return tl_view_state_get_item_trace(state) == trace &&
+         trace->threads[tl_wait_question_of_item(trace, item).utid].states;
+}
+
 static void
 show_details(gpointer owner, gpointer result, const GError *error)
 {
@@ -106,7 +121,8 @@ show_details(gpointer owner, gpointer result, const GError *error)
   for (TlList list = 0; list < TL_N_LISTS; list++)
     show_table(self->lists[list], details ? details->lists[list] : NULL);
   tl_table_view_sort(self->lists[TL_LIST_TRACKS], 0, false);
-  gtk_scrolled_window_set_child(self->summary, details ? tl_summary_new(details) : NULL);
+  gtk_scrolled_window_set_child(self->summary,
+                                details ? tl_summary_new(details, can_ask_why(self)) : NULL);
   gtk_stack_set_visible_child_name(self->pages, details ? "details" : "hints");
   g_clear_pointer(&self->details, tl_details_free);
   self->details = details;

@@ -52,8 +52,8 @@ draw_parts(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer da
   }
 }
 
-static GtkWidget *
-make_bar(const TlStateShare *shares, guint count)
+GtkWidget *
+tl_state_bar_new(const TlStateShare *shares, guint count)
 {
   GtkWidget *bar =
       g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE, "content-height",
@@ -78,7 +78,7 @@ add_legend_line(GtkGrid *grid, int line, const TlStateShare *share)
 {
   g_autofree char *state = tl_describe_state(share->state);
 
-  gtk_grid_attach(grid, make_bar(share, 1), 0, line, 1, 1);
+  gtk_grid_attach(grid, tl_state_bar_new(share, 1), 0, line, 1, 1);
   gtk_grid_attach(grid,
                   g_object_new(GTK_TYPE_LABEL, "label", state, "xalign", 0.0, "hexpand", TRUE,
                                "ellipsize", PANGO_ELLIPSIZE_END, NULL),
@@ -98,7 +98,7 @@ tl_state_split_new(GArray *states)
 {
   const TlStateShare *shares = &g_array_index(states, TlStateShare, 0);
   guint count = MIN(states->len, MAX_DRAWN_STATES);
-  GtkWidget *bar = make_bar(shares, count);
+  GtkWidget *bar = tl_state_bar_new(shares, count);
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 6, "margin-top", 6, NULL);
   g_autoptr(GString) text = g_string_new(_("Thread states"));
 

@@ -64,8 +64,20 @@ make_value(const TlFact *fact, guint index)
   return link;
 }
 
+static GtkWidget *
+make_why_button(void)
+{
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", _("Why Was It Waiting?"),
+                                   "action-name", "panels.explain-waits", "has-frame", FALSE,
+                                   "halign", GTK_ALIGN_START, "focus-on-click", FALSE, NULL);
+
+  gtk_widget_add_css_class(button, "link");
+  gtk_widget_set_cursor_from_name(button, "pointer");
+  return button;
+}
+
 GtkWidget *
-tl_summary_new(const TlDetails *details)
+tl_summary_new(const TlDetails *details, bool can_ask_why)
 {
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
                              (const char *[]){"selection-summary", "numeric", NULL}, NULL);
@@ -83,6 +95,8 @@ tl_summary_new(const TlDetails *details)
   gtk_box_append(box, make_heading(details));
   if (*details->subtitle)
     gtk_box_append(box, make_label(details->subtitle, "dim-label"));
+  if (can_ask_why)
+    gtk_box_append(box, make_why_button());
   gtk_box_append(box, GTK_WIDGET(facts));
   if (details->states->len > 0)
     gtk_box_append(box, tl_state_split_new(details->states));

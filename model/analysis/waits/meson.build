@@ -1,1 +1,1 @@
-model_sources += files('waits.c')
+model_sources += files('context.c', 'question.c', 'rows.c', 'summary.c', 'waits.c')

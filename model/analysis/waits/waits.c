@@ -54,6 +54,8 @@ kind_of(const Reader *reader, TlItem state)
     return TL_WAIT_UNKNOWN;
   if (label == state.lane->running)
     return TL_WAIT_RUNNING;
+  if (tl_item_get(state, TL_STATE_WAKEUP) == TL_WOKEN_EARLY)
+    return TL_WAIT_RUNNABLE;
   if (label == reader->interrupted)
     return TL_WAIT_INTERRUPTED;
 
@@ -103,7 +105,7 @@ read_wakeup(const Reader *reader, TlWaitStep *sleep, TlItem wakeup)
 {
   TlUtid waker = tl_item_get(wakeup, TL_STATE_WAKER);
 
-  sleep->interrupt = 0;
+  sleep->interrupt = MAX(tl_item_get(wakeup, TL_STATE_WAKEUP), 0);
   if (sleep->interrupt || was_interrupted(reader, waker, tl_item_start(wakeup)))
     sleep->waker = TL_WAKER_INTERRUPT;
   else if (waker)

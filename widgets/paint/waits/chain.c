@@ -127,7 +127,9 @@ index_at_column(const Painter *painter, int x)
 void
 tl_paint_wait_chain(TlCanvas *canvas, const TlScene *scene, const TlWaits *waits)
 {
-  Painter painter = {canvas, scene, waits, scene->style->palette->accent,
+  const TlPalette *palette = scene->style->palette;
+  /* A purple, which neither a state nor the selected range has. */
+  Painter painter = {canvas, scene, waits, tl_colour_mix(palette->accent, palette->loss, 150),
                      tl_scene_lanes_left(scene)};
   guint32 first = index_at_column(&painter, painter.lanes_left - 1);
   Place last = {0};
