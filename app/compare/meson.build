@@ -1,8 +1,8 @@
 app_sources += files(
   'baseline.c',
   'changes.c',
-  'choosing.c',
   'comparison-window.c',
+  'other-trace.c',
   'sides.c',
   'view.c',
 )

@@ -20,8 +20,16 @@ static const struct {
 static void
 show_menu(TlFlameView *self, double x, double y)
 {
-  gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
-  gtk_popover_popup(GTK_POPOVER(self->menu));
+  g_autoptr(GMenu) menu = g_menu_new();
+
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+    g_autoptr(GMenuItem) item = g_menu_item_new(_(commands[i].label), commands[i].action);
+
+    g_menu_item_set_attribute(item, "accel", "s", commands[i].accelerator);
+    g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
+    g_menu_append_item(menu, item);
+  }
+  tl_painted_show_menu(TL_PAINTED(self), G_MENU_MODEL(menu), x, y);
 }
 
 static void
@@ -127,27 +135,16 @@ on_key(TlFlameView *self, guint keyval, guint keycode, GdkModifierType modifiers
 }
 
 static void
-add_commands(TlFlameView *self)
+add_shortcuts(TlFlameView *self)
 {
-  g_autoptr(GMenu) menu = g_menu_new();
   GtkEventController *shortcuts = gtk_shortcut_controller_new();
 
-  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-    g_autoptr(GMenuItem) item = g_menu_item_new(_(commands[i].label), commands[i].action);
-
-    g_menu_item_set_attribute(item, "accel", "s", commands[i].accelerator);
-    g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
-    g_menu_append_item(menu, item);
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
     gtk_shortcut_controller_add_shortcut(
         GTK_SHORTCUT_CONTROLLER(shortcuts),
         gtk_shortcut_new(gtk_shortcut_trigger_parse_string(commands[i].accelerator),
                          gtk_named_action_new(commands[i].action)));
-  }
   gtk_widget_add_controller(GTK_WIDGET(self), shortcuts);
-
-  self->menu = g_object_new(GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE, "halign",
-                            GTK_ALIGN_START, NULL);
-  gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
 }
 
 static void
@@ -163,7 +160,7 @@ tl_flame_view_init_input(TlFlameView *self)
   GtkEventController *motion = gtk_event_controller_motion_new();
   GtkEventController *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
 
-  add_commands(self);
+  add_shortcuts(self);
   add_controller(self, click, "pressed", G_CALLBACK(on_pressed));
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
   add_controller(self, motion, "motion", G_CALLBACK(on_motion));

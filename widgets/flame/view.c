@@ -189,7 +189,7 @@ tl_flame_view_size_allocate(GtkWidget *widget, int width, int height, int baseli
   TlFlameView *self = TL_FLAME_VIEW(widget);
 
   configure_scroll(self, gtk_adjustment_get_value(self->scroll));
-  gtk_popover_present(GTK_POPOVER(self->menu));
+  GTK_WIDGET_CLASS(tl_flame_view_parent_class)->size_allocate(widget, width, height, baseline);
 }
 
 static void
@@ -197,7 +197,6 @@ tl_flame_view_dispose(GObject *object)
 {
   TlFlameView *self = TL_FLAME_VIEW(object);
 
-  g_clear_pointer(&self->menu, gtk_widget_unparent);
   g_clear_pointer(&self->tree, tl_call_tree_free);
   g_clear_pointer(&self->changes, tl_tree_changes_free);
   g_clear_object(&self->scroll);

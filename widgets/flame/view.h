@@ -20,7 +20,6 @@ struct _TlFlameView {
   bool has_pointer;
   double pointer_x;
   double pointer_y;
-  GtkWidget *menu;
 };
 
 TlFlameView *tl_flame_view_new(const char *label);

@@ -1,11 +1,11 @@
 /* Asks what to compare the selected tab with. */
+#include "choosing.h"
 #include "compare/actions.h"
 #include "compare/comparison-window.h"
 #include "window.h"
 
 #include <glib/gi18n-lib.h>
 
-#define CHOOSER_KEY "comparison-chooser"
 #define TAB_KEY "comparison-tab"
 
 /* The caller owns its scope. */
@@ -30,28 +30,15 @@ compare_selected_tab(TlWindow *window, TlSideInput after)
 }
 
 static void
-on_file_chosen(TlWindow *window, int response)
+on_files_chosen(GtkWidget *window, const char *const *paths)
 {
-  g_autoptr(GObject) chooser = g_object_steal_data(G_OBJECT(window), CHOOSER_KEY);
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-  g_autofree char *path = tl_path_of_file(file);
-  compare_selected_tab(window, (TlSideInput){(const char *[]){path, NULL}});
+  compare_selected_tab(TL_WINDOW(window), (TlSideInput){paths});
 }
 
 static void
-choose_file(TlWindow *window)
+choose_file(GtkWidget *window)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
-      _("Compare With"), GTK_WINDOW(window), GTK_FILE_CHOOSER_ACTION_OPEN, _("Co_mpare"), NULL);
-
-  g_object_set_data_full(G_OBJECT(window), CHOOSER_KEY, chooser, g_object_unref);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
-  g_signal_connect_object(chooser, "response", G_CALLBACK(on_file_chosen), window,
-                          G_CONNECT_SWAPPED);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+  tl_choose_files(window, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_files_chosen);
 }
 
 static void
