@@ -2,12 +2,14 @@
 """Build the fuzzer, seed it with what the tests load, and run each target for a time."""
 
 import argparse
+import importlib
 import json
 import os
 import re
 import resource
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +31,7 @@ class Target:
     name: str
     tests: str
     sources: str
+    example: str
 
     def path(self, part: str) -> Path:
         return WORK / "targets" / self.name / part
@@ -47,7 +50,8 @@ def build_fuzzer() -> None:
         options += ["-Db_sanitize=address,undefined"]
         options += ["-Dc_args=-fsanitize=fuzzer-no-link"]
         environment = {**os.environ, "CC": "clang"}
-        subprocess.run(["meson", "setup", str(WORK), str(ROOT), *options], env=environment, check=True)
+        command = ["meson", "setup", str(WORK), str(ROOT), *options]
+        subprocess.run(command, env=environment, check=True)
     subprocess.run(["meson", "compile", "-C", WORK, "fuzzer"], check=True)
 
 
@@ -60,12 +64,33 @@ def list_targets(fuzzer: Path) -> dict[str, Target]:
 def write_seeds(target: Target, build: Path) -> None:
     """Run the target's tests, which leave their inputs in its corpus."""
     target.path("corpus").mkdir(parents=True, exist_ok=True)
+    target.path("corpus/example").write_text(target.example)
     tests = json.loads(subprocess.check_output(["meson", "introspect", "--tests", build]))
-    names = [test["name"] for test in tests if target.tests and re.match(target.tests, test["name"])]
-    if names:
+    names = [test["name"] for test in tests if re.match(target.tests, test["name"])]
+    if target.tests:
         environment = {**os.environ, "TRACELANE_SEEDS": str(target.path("corpus"))}
         command = ["meson", "test", "-C", str(build), *names]
         subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+
+def write_common_seeds() -> None:
+    """The benchmarks' inputs, a few events long. A target passes over those of other formats."""
+    sys.path.append(str(ROOT / "tests" / "bench"))
+    (WORK / "seeds").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for workload in importlib.import_module("workloads").WORKLOADS:
+            path = Path(folder, workload.name)
+            workload.write(path, 24)
+            seed = pack_folder(path) if path.is_dir() else path.read_bytes()
+            (WORK / "seeds" / workload.name).write_bytes(seed)
+
+
+def pack_folder(folder: Path) -> bytes:
+    """As support/seeds.h says."""
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    return b"".join(
+        f"\n--file--{file.relative_to(folder)}\n".encode() + file.read_bytes() for file in files
+    )
 
 
 def write_dictionary(target: Target) -> None:
@@ -86,10 +111,12 @@ def unescape(literal: str) -> bytes:
 
 def run(fuzzer: Path, target: Target, seconds: int) -> Outcome:
     """Fuzz until the first finding, or for that much processor time."""
-    command = [str(fuzzer), str(target.path("corpus")), f"-dict={target.path('dictionary')}"]
+    command = [str(fuzzer), str(target.path("corpus")), str(WORK / "seeds")]
+    command += [f"-dict={target.path('dictionary')}"]
     command += [f"-artifact_prefix={target.path('finding-')}", "-print_final_stats=1"]
-    command += ["-max_len=32768", "-len_control=100", "-malloc_limit_mb=512", "-rss_limit_mb=1024"]
-    command += ["-entropic_scale_per_exec_time=1", "-report_slow_units=1200"]
+    command += ["-max_len=12000", "-len_control=100", "-malloc_limit_mb=512", "-rss_limit_mb=1024"]
+    # In clang 14, the entropic schedule takes four times as long as the parsers do.
+    command += ["-entropic=0", "-report_slow_units=1200"]
     with target.path("log").open("w") as log:
         environment = {**ENVIRONMENT, "TRACELANE_FUZZ": target.name}
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
@@ -119,6 +146,7 @@ def main() -> int:
     if not set(arguments.names) <= set(known):
         parser.error("the targets are " + ", ".join(known))
     targets = [known[name] for name in arguments.names or known]
+    write_common_seeds()
     for target in targets:
         write_seeds(target, arguments.build)
         write_dictionary(target)

@@ -9,12 +9,14 @@
 
 /* Of processor time, since libFuzzer's own limit is on the clock and fails on a busy machine. */
 #define SECONDS_AN_INPUT 4
+#define SLOW_MICROSECONDS 40000
 #define WHOLE_INPUT_ODDS 16
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t capacity, unsigned seed);
 size_t LLVMFuzzerMutate(guint8 *data, size_t size, size_t capacity);
+extern guint8 __start___sancov_cntrs[], __stop___sancov_cntrs[];
 void __ubsan_on_report(void);
 void __ubsan_get_current_report_data(const char **kind, const char **message, const char **file,
                                      unsigned *line, unsigned *column, char **address);
@@ -65,7 +67,8 @@ static void
 list_targets(void)
 {
   for (const FuzzTarget *listed = fuzz_targets; listed->name; listed++)
-    printf("%s\t%s\t%s\n", listed->name, listed->tests, listed->sources);
+    printf("%s\t%s\t%s\t%s\n", listed->name, listed->tests, listed->sources,
+           listed->example ? listed->example : "");
 }
 
 int
@@ -87,6 +90,20 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
   return 0;
 }
 
+/* A slow input is tried, but its coverage is erased so that it gets no slow offspring. */
+static void
+run_timed(const char *bytes, gsize size)
+{
+  struct itimerval left;
+
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {SECONDS_AN_INPUT}}, NULL);
+  target->run(target, bytes, size);
+  setitimer(ITIMER_PROF, &(struct itimerval){0}, &left);
+  if ((SECONDS_AN_INPUT - left.it_value.tv_sec) * G_USEC_PER_SEC - left.it_value.tv_usec >
+      SLOW_MICROSECONDS)
+    memset(__start___sancov_cntrs, 0, __stop___sancov_cntrs - __start___sancov_cntrs);
+}
+
 int
 LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
@@ -96,9 +113,7 @@ LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
   g_autofree char *bytes = g_malloc(size + 1);
   memcpy(bytes, data, size);
   bytes[size] = '\0';
-  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {SECONDS_AN_INPUT}}, NULL);
-  target->run(target, bytes, size);
-  setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+  run_timed(bytes, size);
   return 0;
 }
 

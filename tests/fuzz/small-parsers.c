@@ -1,8 +1,11 @@
 #include "small-parsers.h"
 
-#include "base/time-text.h"
 #include "analysis/inspect/event-filter.h"
+#include "base/time-text.h"
 #include "load/load.h"
+#include "notes/notes.h"
+#include "record/jit/code-map.h"
+#include "record/jit/parser.h"
 
 static gpointer
 load_events(gpointer data)
@@ -42,4 +45,59 @@ fuzz_time(const FuzzTarget *target, const char *text, gsize size)
     g_assert_cmpint(ABS(time.nanoseconds), <=, TL_MAX_TIME);
   else
     g_assert_nonnull(error);
+}
+
+/* Returns NULL if the notes are refused. */
+static GBytes *
+rewrite_notes(GBytes *json)
+{
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(json);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TlNotes) notes = tl_notes_read(stream, &error);
+
+  g_assert_true(!notes != !error);
+  return notes ? tl_notes_to_json(notes) : NULL;
+}
+
+void
+fuzz_notes(const FuzzTarget *target, const char *bytes, gsize size)
+{
+  g_autoptr(GBytes) input = g_bytes_new_static(bytes, size);
+  g_autoptr(GBytes) once = rewrite_notes(input);
+  g_autoptr(GBytes) twice = once ? rewrite_notes(once) : NULL;
+
+  g_assert_true(!once || (twice && g_bytes_equal(once, twice)));
+}
+
+static void
+look_up_code(TlCodeMap *map, guint64 address)
+{
+  const char *module = NULL;
+  TlSourceFrames found = tl_code_map_resolve(map, address, &module);
+
+  g_assert_cmpuint(found.count, <=, TL_MAX_SOURCE_FRAMES);
+  for (guint i = 0; i < found.count; i++) {
+    g_assert_cmpuint(strlen(found.frames[i].function), >, 0);
+    g_assert_true(!found.frames[i].file || *found.frames[i].file);
+  }
+}
+
+void
+fuzz_jit_file(const FuzzTarget *target, const char *bytes, gsize size)
+{
+  TlJitFaults faults = {0};
+  g_auto(TlCodeParser) parser = {(guint8)bytes[0] % (TL_CODE_PERF_MAP + 1), &faults};
+  g_autoptr(TlCodeMap) map = tl_code_map_new();
+  guint64 previous_address = 0;
+  TlCodeEvent event;
+
+  for (gsize at = 1, used = 1; at < size && used; at += used) {
+    used = tl_code_parser_read(&parser, bytes + at, size - at, true, &event);
+    if (!used || !tl_code_map_apply(map, &event))
+      continue;
+    look_up_code(map, previous_address);
+    look_up_code(map, event.address);
+    look_up_code(map, event.address + event.size - 1);
+    previous_address = event.address;
+  }
 }

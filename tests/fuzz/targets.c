@@ -20,6 +20,13 @@
 #define STREAM(...) fuzz_import_stream, .formats = {__VA_ARGS__}
 #define FOLDER(format, paths) fuzz_import_folder, .formats = {format}, .mutated = (paths)
 
+#define FINGERPRINT "\"0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef\""
+#define NOTES                                                                                      \
+  "{\"format\":\"tracelane-notes\",\"version\":1,\"traces\":[{\"name\":\"a\",\"shift\":1,"         \
+  "\"fingerprint\":" FINGERPRINT "}],\"notes\":[{\"id\":\"b\",\"trace\":" FINGERPRINT ","          \
+  "\"ts\":1,\"dur\":2,\"text\":\"c\"}],\"view\":{\"start\":1,\"span\":2,\"scroll\":3,"             \
+  "\"tracks\":[{\"track\":\"d\",\"folded\":true,\"pinned\":false,\"height\":150}]}}"
+
 const FuzzTarget fuzz_targets[] = {
     {"chrome-json", "json-", "formats/json/", STREAM(&tl_format_json)},
     {"v8-profiles", "json-", "json/(v8|backtraces)", STREAM(&tl_format_json), .required = "Frame"},
@@ -44,7 +51,10 @@ const FuzzTarget fuzz_targets[] = {
     {"deep-copy", "instruments-deep-copy", "instruments/(deep-copy|quantity)",
      STREAM(&tl_format_deep_copy)},
     {"loader", "load-(archives|encodings|paths)", "model/load/", fuzz_load},
-    {"event-filter", "", "inspect/event-filter|fuzz/small-parsers", fuzz_event_filter},
-    {"times", "", "base/time-text", fuzz_time},
+    {"event-filter", "", "inspect/event-filter|fuzz/small-parsers", fuzz_event_filter,
+     .example = "wake -cat cpu=0 comm=ü"},
+    {"times", "", "base/time-text", fuzz_time, .example = "-1.5ms"},
+    {"notes", "", "notes/notes-json", fuzz_notes, .example = NOTES},
+    {"jit", "", "record/jit/.*parser", fuzz_jit_file, .example = "21000 20 name"},
     {NULL},
 };

@@ -20,6 +20,8 @@ struct FuzzTarget {
   const char *required;
   /* For folders: a regular expression for the paths of the files to change. */
   const char *mutated;
+  /* Optional. One line, as a seed for a parser that is no importer. */
+  const char *example;
 };
 
 /* It ends in one with no name. */

@@ -192,14 +192,14 @@ static const Case cases[] = {
      "more than 500 times",
      packed_packets,
      {ONCE("\x12\x80\x80\x80\x08"), TIMES(16 * MIB, "a")}},
-    /* A string of 1 MiB is interned, and then is the argument of each event. */
+    /* A string of 64 KiB is interned, and then is the argument of each event. */
     {"perfetto/interned-string",
      "more than 500 times",
      plain,
      {ONCE("\n\x04\x40\x01\x50\x01"
-           "\n\x93\x80\x40\x50\x01\x68\x01\x62\x8b\x80\x40\xea\x01\x86\x80\x40\x08\x01\x12\x80\x80"
+           "\n\x93\x80\x04\x50\x01\x68\x01\x62\x8b\x80\x04\xea\x01\x86\x80\x04\x08\x01\x12\x80\x80"
            "\x40"),
-      TIMES(MIB, "a"),
+      TIMES(MIB / 16, "a"),
       TIMES(100000, "\n\x10\x40\x01\x50\x01\x5a\x0a\x48\x03\x22\x06\x52\x01k\x88\x01\x01")}},
 
     {"ctf/metadata-size", "larger than 64 MiB", ctf, {ONCE(TSDL), TIMES(64 * MIB, " ")}},

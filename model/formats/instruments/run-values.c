@@ -10,6 +10,7 @@
 /* Stacks share their fragments, so that few bytes could stand for any number of frames.
  * Instruments itself cuts a backtrace at a few hundred. */
 #define MAX_MEAN_DEPTH 1024
+/* Each row can repeat a text. */
 #define MAX_MESSAGE_SIZE 4096
 
 struct TlXctraceRunValues {
@@ -255,7 +256,12 @@ read_message(TlXctraceRunValues *values, guint64 number)
 static TlStringId
 read_text(TlXctraceRunValues *values, guint64 number)
 {
-  return tl_builder_text(values->bundle->builder, get_string(values, number));
+  const char *text = get_string(values, number);
+  if (!text || strnlen(text, MAX_MESSAGE_SIZE + 1) <= MAX_MESSAGE_SIZE)
+    return tl_builder_text(values->bundle->builder, text);
+
+  g_autofree char *start = g_strdup_printf("%.*s\u2026", MAX_MESSAGE_SIZE, text);
+  return tl_builder_text(values->bundle->builder, start);
 }
 
 typedef guint32 (*Reader)(TlXctraceRunValues *values, guint64 number);

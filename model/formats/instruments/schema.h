@@ -5,6 +5,14 @@
 
 /* Real tables have a few dozen. */
 #define TL_XCTRACE_MAX_COLUMNS 1024
+#define TL_XCTRACE_MAX_NAME 256
+
+/* The name of a table or a column is repeated for its rows, so a long one is cut. */
+static inline char *
+tl_xctrace_copy_name(const char *name)
+{
+  return g_strndup(name, strnlen(name, TL_XCTRACE_MAX_NAME));
+}
 
 typedef enum {
   TL_TABLE_UNKNOWN,

@@ -40,7 +40,7 @@ on_element(GMarkupParseContext *context, const char *tag, const char **names, co
     store->topology = g_strdup(attribute(names, values, "topology"));
   } else if (g_str_equal(tag, "column") && store->columns->len < TL_XCTRACE_MAX_COLUMNS) {
     TlXctraceColumn column = {
-        .mnemonic = g_strdup(mnemonic ? mnemonic : ""),
+        .mnemonic = tl_xctrace_copy_name(mnemonic ? mnemonic : ""),
         .type = tl_xctrace_value_type(attribute(names, values, "engineeringType")),
         .topology_field = g_strdup(attribute(names, values, "topologyField")),
     };

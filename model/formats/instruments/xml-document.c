@@ -1,10 +1,16 @@
 #include "formats/instruments/xml-document.h"
+#include "formats/expansion.h"
 
 #include "formats/instruments/tables.h"
 #include "formats/instruments/xml-layouts.h"
 #include "formats/instruments/xml-values.h"
 
 #include <glib/gi18n-lib.h>
+
+/* Shorter values are what references are for, and are not counted as expansion. */
+#define LONG_VALUE 1024
+/* About what a frame takes in a backtrace that is new. */
+#define BYTES_AN_ADDRESS 32
 
 typedef enum {
   PART_OUTSIDE,
@@ -47,6 +53,10 @@ struct TlXctraceDocument {
   bool has_rows;
   bool table_begun;
   guint64 n_unknown_references;
+  /* The bytes of the pieces so far, and those that their references have stood for. */
+  guint64 n_read;
+  guint64 expansion;
+  bool has_long_text;
 };
 
 TlXctraceDocument *
@@ -88,6 +98,7 @@ keep_text(TlXctraceDocument *document, const char *text, gsize size)
 
   memcpy(copy, text, size);
   copy[size] = '\0';
+  document->has_long_text |= document->texts.size > LONG_VALUE;
   return offset;
 }
 
@@ -152,11 +163,31 @@ add_child(TlXctraceDocument *document, const char *tag, TlXctraceCell cell)
   *tl_buffer_push(&document->tags, const char *) = tag;
 }
 
+static gsize
+string_size(const TlXctraceDocument *document, TlStringId id)
+{
+  return id ? strlen(tl_builder_get_string(document->builder, id)) : 0;
+}
+
+static inline gsize
+referred_size(const TlXctraceDocument *document, const TlXctraceCell *cell)
+{
+  if (cell->kind == TL_CELL_ADDRESSES)
+    return cell->addresses->count * BYTES_AN_ADDRESS;
+  if (G_LIKELY(!document->has_long_text))
+    return 0;
+  return string_size(document, cell->label) +
+         string_size(document, tl_xctrace_cell_id(cell, TL_CELL_TEXT));
+}
+
 static void
 add_reference(TlXctraceDocument *document, const TlXctraceToken *token)
 {
   const TlXctraceCell *cell = tl_xctrace_values_find(document->values, token->number);
 
+  gsize size = cell ? referred_size(document, cell) : 0;
+
+  document->expansion += size > LONG_VALUE ? size : 0;
   document->n_unknown_references += !cell;
   add_child(document, token->tag, cell ? *cell : (TlXctraceCell){0});
 }
@@ -193,7 +224,7 @@ close_schema(TlXctraceDocument *document, const TlXctraceElement *schema)
   TlXctraceLayout *layout = latest_layout(document);
 
   g_free(layout->name);
-  layout->name = g_strdup(schema->label);
+  layout->name = tl_xctrace_copy_name(schema->label);
   if (layout->mnemonics->len > 0)
     begin_table(document, layout->name, layout);
 }
@@ -255,6 +286,7 @@ tl_xctrace_document_read(TlXctraceDocument *document, const TlXctracePiece *piec
   gsize n_tokens = tl_buffer_count(&piece->tokens, TlXctraceToken);
   const char *text = (const char *)piece->text.data;
 
+  document->n_read += piece->n_bytes;
   for (gsize i = 0; i < n_tokens; i++) {
     const TlXctraceToken *token = &tokens[i];
     OpenElement *element = &document->open[document->depth];
@@ -268,6 +300,8 @@ tl_xctrace_document_read(TlXctraceDocument *document, const TlXctracePiece *piec
       break;
     case TL_TOKEN_REFERENCE:
       add_reference(document, token);
+      if (tl_xctrace_document_expands_too_far(document))
+        return;
       break;
     case TL_TOKEN_TEXT:
       add_text(document, element, text + token->number, token->size);
@@ -301,4 +335,10 @@ bool
 tl_xctrace_document_has_rows(const TlXctraceDocument *document)
 {
   return document->has_rows;
+}
+
+bool
+tl_xctrace_document_expands_too_far(const TlXctraceDocument *document)
+{
+  return tl_expands_too_far(document->expansion, document->n_read);
 }

@@ -17,3 +17,5 @@ void tl_xctrace_document_finish(TlXctraceDocument *document);
 
 bool tl_xctrace_document_has_tables(const TlXctraceDocument *document);
 bool tl_xctrace_document_has_rows(const TlXctraceDocument *document);
+/* If so, it has stopped in mid-piece, and can only be freed. */
+bool tl_xctrace_document_expands_too_far(const TlXctraceDocument *document);

@@ -1,5 +1,7 @@
 #include "formats/instruments/xml-layouts.h"
 
+#include "formats/instruments/schema.h"
+
 #include <stdbool.h>
 
 /* More than the kinds of table in a run, and few enough that the search is never slow. */
@@ -62,8 +64,8 @@ tl_xctrace_layout_free(TlXctraceLayout *layout)
 void
 tl_xctrace_layout_add_column(TlXctraceLayout *layout, const char *mnemonic, const char *type)
 {
-  g_ptr_array_add(layout->mnemonics, g_strdup(mnemonic));
-  g_ptr_array_add(layout->types, g_strdup(type));
+  g_ptr_array_add(layout->mnemonics, tl_xctrace_copy_name(mnemonic));
+  g_ptr_array_add(layout->types, tl_xctrace_copy_name(type));
 }
 
 static bool

@@ -253,6 +253,7 @@ parse_more(TlXctraceTokenizer *tokenizer)
   gsize done = tl_xctrace_repair(tokenizer->input, size, last, &tokenizer->n_replaced);
   gsize tokens_before = tokenizer->piece->tokens.size;
 
+  tokenizer->piece->n_bytes += done;
   parse(tokenizer, tokenizer->input, done);
   check_open_tag(tokenizer, done, tokenizer->piece->tokens.size > tokens_before);
   tokenizer->n_held = size - done;
@@ -271,7 +272,7 @@ tl_xctrace_tokenizer_next(TlXctraceTokenizer *tokenizer, TlXctracePiece *piece)
   guint n_reads = 0;
 
   tokenizer->piece = piece;
-  piece->tokens.size = piece->text.size = 0;
+  piece->tokens.size = piece->text.size = piece->n_bytes = 0;
   while (n_reads < READS_PER_PIECE && parse_more(tokenizer))
     n_reads++;
   return n_reads > 0;

@@ -33,6 +33,8 @@ typedef struct {
 typedef struct {
   TlBuffer tokens;
   TlBuffer text;
+  /* Of the export. */
+  gsize n_bytes;
 } TlXctracePiece;
 
 typedef struct TlXctraceTokenizer TlXctraceTokenizer;

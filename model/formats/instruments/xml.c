@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "formats/expansion.h"
 #include "formats/instruments/tables.h"
 #include "formats/instruments/xml-document.h"
 
@@ -63,8 +64,10 @@ leave_piece(gpointer piece)
 static bool
 read_piece(gpointer piece, gpointer export)
 {
-  tl_xctrace_document_read(((Export *)export)->document, piece);
-  return true;
+  TlXctraceDocument *document = ((Export *)export)->document;
+
+  tl_xctrace_document_read(document, piece);
+  return !tl_xctrace_document_expands_too_far(document);
 }
 
 /* Both parsing and references need all that came before, so the two only run beside each other. */
@@ -103,6 +106,12 @@ import(TlImport *import, GInputStream *stream, GError **error)
 
   tl_builder_set_format(import->builder, "Instruments XML");
   read_export(&export);
+  if (tl_xctrace_document_expands_too_far(document)) {
+    g_set_error(error, TL_ERROR, TL_ERROR_LIMIT,
+                _("Its references stand for more than %d times its size, which is the limit"),
+                TL_EXPANSION_RATIO);
+    return false;
+  }
 
   const GError *damage = tl_xctrace_tokenizer_error(tokenizer);
   if (damage && (damage->domain != TL_ERROR || !tl_xctrace_document_has_rows(document))) {

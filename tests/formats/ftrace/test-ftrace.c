@@ -1,4 +1,4 @@
-#include "load/load.h"
+#include "support/cuts.h"
 #include "traces.h"
 
 #include <zlib.h>
@@ -167,43 +167,29 @@ test_many_pieces(void)
   }
 }
 
-/* Only a cut inside a line's last value cannot be seen. */
 static void
-check_cut(const char *file, gsize size)
+check_cut(TlTrace *trace, gsize size, gconstpointer file)
 {
   static const char *const last_keys[] = {"next_prio=1", "target_cpu=0"};
   g_autofree char *kept = g_strndup(file, size);
-  TlLoadInput input = {test_write_file("cut", kept, -1)};
-  g_autoptr(TlTrace) trace = tl_load(&input, 1, NULL, NULL, NULL);
   guint n_whole = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS(last_keys); i++)
     for (const char *at = kept; (at = strstr(at, last_keys[i])); at++)
       n_whole++;
-  if (n_whole == 0) {
-    g_assert_true(!trace || trace->events.n_rows == 0);
-    return;
-  }
-
-  g_autofree char *expected = g_strdup_printf("%u|0", n_whole);
-  test_assert_rows(trace,
-                   "select count(*), (select count(*) from thread where tid not in (0, 41, 42)) "
-                   "from event",
-                   expected);
-
-  g_autofree char *last_line = g_strstrip(g_strdup(strrchr(kept, '\n')));
-  if (*last_line && !strstr(last_line, last_keys[0]) && !strstr(last_line, last_keys[1]) &&
-      !strstr(last_line, "</script>"))
-    g_assert_cmpuint(trace->n_problems, >, 0);
+  g_assert_cmpuint(trace ? trace->events.n_rows : 0, ==, n_whole);
 }
 
+/* Only a cut inside a line's last value cannot be seen. */
 static void
-test_cut_everywhere(void)
+test_cuts(void)
 {
-  for (gsize size = 0; size < sizeof text; size++)
-    check_cut(text, size);
-  for (gsize size = 0; size < sizeof page; size++)
-    check_cut(page, size);
+  const char *const files[] = {text, page};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(files); i++)
+    test_cut_everywhere(&(TestCuts){
+        files[i], -1, .looks_whole = "(\n *|next_prio=\\d+|target_cpu=\\d+)$|</script>[^=]*$",
+        .last_value_can_be_short = true, .check = check_cut, .data = files[i]});
 }
 
 static void
@@ -266,7 +252,7 @@ main(int argc, char **argv)
   g_test_add_func("/ftrace/refusals", test_refusals);
   g_test_add_func("/ftrace/json-in-a-page", test_json_in_a_page);
   g_test_add_func("/ftrace/many-pieces", test_many_pieces);
-  g_test_add_func("/ftrace/cut-everywhere", test_cut_everywhere);
+  g_test_add_func("/ftrace/cut-everywhere", test_cuts);
   g_test_add_func("/ftrace/function-graph", test_function_graph);
   g_test_add_func("/ftrace/kernel-function-graph", test_kernel_function_graph);
   g_test_add_func("/ftrace/compressed-atrace", test_compressed_atrace);

@@ -2,6 +2,7 @@
 #include "formats/instruments/plist.h"
 #include "formats/instruments/run-values.h"
 #include "queries.h"
+#include "support/cuts.h"
 
 #define SAMPLES                                                                                    \
   "select ts, cpu, cast(weight as int), tid, t.name, pid, p.name from sample "                     \
@@ -125,6 +126,15 @@ test_hostile_property_lists(void)
   g_assert_cmpint(tl_xctrace_value_type("XRTimestampTypeID\xf0"), ==, TL_STORED_UNKNOWN);
 }
 
+static void
+assert_whole_or_reported(TlTrace *trace, gsize size, gconstpointer expected_frames)
+{
+  if (trace && trace->n_problems == 0) {
+    test_assert_rows(trace, SAMPLES, EXPECTED_SAMPLES);
+    test_assert_rows(trace, FRAMES, expected_frames);
+  }
+}
+
 /* Whatever is lost, no sample is made up, and the rest is right unless a problem says so. */
 static void
 assert_honest(const char *expected_frames)
@@ -136,10 +146,7 @@ assert_honest(const char *expected_frames)
   g_assert_cmpuint(trace->samples.n_rows, <=, 3);
   for (guint32 row = 0; row < trace->samples.n_rows; row++)
     g_assert_cmpint(tl_table_get(&trace->samples, TL_SAMPLE_TS, row), ==, 100 + row);
-  if (trace->n_problems == 0) {
-    test_assert_rows(trace, SAMPLES, EXPECTED_SAMPLES);
-    test_assert_rows(trace, FRAMES, expected_frames);
-  }
+  assert_whole_or_reported(trace, 0, expected_frames);
 }
 
 static void
@@ -156,10 +163,13 @@ test_cut_at_every_offset(gconstpointer data)
   while (g_hash_table_iter_next(&iterator, &path, &content)) {
     gsize size;
     const guint8 *bytes = g_bytes_get_data(content, &size);
-    /* Only the rows can be of use in part. */
-    gsize step = g_str_has_suffix(path, "bulkstore") ? 1 : 29;
+    g_autofree char *file = g_strconcat(BUNDLE, path, NULL);
 
-    for (gsize cut = 0; cut < size; cut += step) {
+    /* Only the rows can be of use in part. */
+    if (g_str_has_suffix(path, "bulkstore"))
+      test_cut_everywhere(&(TestCuts){bytes, size, file, BUNDLE, .looks_whole = "",
+                                      .check = assert_whole_or_reported, .data = frames});
+    for (gsize cut = 0; cut < size; cut += 29) {
       write_bundle_file(path, bytes, cut);
       assert_honest(frames);
     }

@@ -1,5 +1,6 @@
 #include "formats/instruments/quantity.h"
 #include "queries.h"
+#include "support/cuts.h"
 
 #define WEIGHTS                                                                                    \
   WITH_PATHS "select text, cast(weight as int), unit from sample join path using (stack_id) "      \
@@ -90,16 +91,9 @@ test_bad_lines(void)
 static void
 test_cut_at_every_offset(void)
 {
-  for (gsize size = 1; size < strlen(recent); size++) {
-    g_autoptr(TlTrace) trace = load_or_refuse(test_write_file("cut.txt", recent, (gssize)size), 0);
-    if (!trace)
-      continue;
-
-    test_assert_rows(
-        trace, "select weight from sample where weight not in (250500000, 1.75e9, 4.5e8)", "");
-    if (recent[size - 1] == '\t')
-      test_assert_rows(trace, PROBLEMS, "damaged_rows|1");
-  }
+  /* Nothing marks the end of a name. */
+  test_cut_everywhere(&(TestCuts){recent, -1, .looks_whole = "(\n|\t +[^\t\n ][^\t\n]*)$",
+                                  .last_value_can_be_short = true});
 }
 
 int

@@ -1,5 +1,6 @@
 #include "formats/instruments/xml-repair.h"
 #include "queries.h"
+#include "support/cuts.h"
 
 #define START "<?xml version='1.0'?>\n<trace-query-result>\n"
 #define END "</trace-query-result>\n"
@@ -142,6 +143,22 @@ test_thread_states(void)
                    "left join thread w on w.utid = waker_utid order by ts, state",
                    "10|Running|NULL\n20|Interrupted|NULL\n25|Running|NULL\n28|R|4097\n"
                    "30|Running|NULL\n30|S|NULL\n50|R+|NULL");
+}
+
+static void
+test_overlapping_states(void)
+{
+  g_autoptr(GString) xml = g_string_new(START);
+
+  add_table(xml, "thread-state", "start duration thread state core",
+            NUMBER(10) NUMBER(10) MAIN_THREAD CELL("s", "Running") NUMBER(2),
+            NUMBER(15) NUMBER(10) REF(1) CELL("s", "Blocked") NONE,
+            NUMBER(18) NUMBER(10) WORKER CELL("s", "Running") NUMBER(2), NULL);
+
+  g_autoptr(TlTrace) trace = load(xml);
+  test_assert_rows(trace, "select ts, dur from thread_state order by ts", "10|5\n15|10\n18|10");
+  test_assert_rows(trace, "select ts, dur from sched order by ts", "10|8\n18|10");
+  test_assert_rows(trace, PROBLEMS, "overlapping_states|2");
 }
 
 #define SIGNPOST(ts, thread, type, scope, message)                                                 \
@@ -326,21 +343,21 @@ test_repair_at_every_edge(void)
 }
 
 static void
+check_cut(TlTrace *trace, gsize size, gconstpointer xml)
+{
+  g_autoptr(GString) kept = g_string_new_len(xml, (gssize)size);
+
+  g_assert_cmpuint(trace ? trace->samples.n_rows : 0, ==, g_string_replace(kept, "</row>", "", 0));
+  if (trace)
+    g_assert_cmpstr(trace->problems[0].kind, ==, "truncated");
+}
+
+static void
 test_cut_at_every_offset(void)
 {
   g_autoptr(GString) xml = g_string_append(new_profile(), END);
 
-  for (gsize size = 0; size < xml->len - 1; size++) {
-    g_autoptr(GString) cut = g_string_new_len(xml->str, (gssize)size);
-    g_autoptr(TlTrace) trace = load_or_refuse(test_write_file("cut.xml", cut->str, -1), 0);
-    guint n_whole = g_string_replace(cut, "</row>", "", 0);
-
-    g_assert_cmpuint(trace ? trace->samples.n_rows : 0, ==, n_whole);
-    if (trace) {
-      g_assert_cmpuint(trace->n_problems, >, 0);
-      g_assert_cmpstr(trace->problems[0].kind, ==, "truncated");
-    }
-  }
+  test_cut_everywhere(&(TestCuts){xml->str, xml->len - 1, .check = check_cut, .data = xml->str});
 }
 
 int
@@ -351,6 +368,7 @@ main(int argc, char **argv)
   g_test_add_func("/instruments/xml/address-lists", test_address_lists);
   g_test_add_func("/instruments/xml/raw-samples", test_raw_samples);
   g_test_add_func("/instruments/xml/thread-states", test_thread_states);
+  g_test_add_func("/instruments/xml/overlapping-states", test_overlapping_states);
   g_test_add_func("/instruments/xml/signposts", test_signposts);
   g_test_add_func("/instruments/xml/intervals", test_intervals);
   g_test_add_func("/instruments/xml/tables-without-schemas", test_tables_without_schemas);

@@ -22,10 +22,7 @@ test_cut_everywhere(void)
       "  {'args':{'n':{'ph':'X','ts':1}},'name':'b','ph':'X','ts':100,'dur':1e2}],"
       " 'stackFrames':{'1':{'name':'f'}},'samples':[{'ts':12,'sf':1}]}";
 
-  g_assert_cmpuint(test_cut_json(trace, "select name, ts, dur, (select count(*) from args a where "
-                                        "a.arg_set_id = s.arg_set_id) from slice s union all "
-                                        "select 'sample', ts, 0, 0 from sample"),
-                   ==, 3);
+  test_cut_json(trace);
 }
 
 static void

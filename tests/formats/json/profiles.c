@@ -21,7 +21,7 @@ test_cpuprofile(void)
   test_assert_rows(trace, SAMPLES, PROFILE_ROWS);
   test_assert_rows(trace, "select name, file, line from frame order by name",
                    "(anonymous)|a.js|10\n(idle)|NULL|NULL\nrun|a.js|1");
-  g_assert_cmpuint(test_cut_json(PROFILE, SAMPLES), ==, 3);
+  test_cut_json(PROFILE);
 }
 
 static void
@@ -123,7 +123,7 @@ test_nested_nodes(void)
   test_assert_rows(trace, SAMPLES, "5000010000|leaf|1\n5000030000|run|0");
   test_assert_rows(trace, "select name, line from frame order by name", "leaf|7\nrun|NULL");
   test_assert_rows(trace, "select kind from problem", "");
-  g_assert_cmpuint(test_cut_json(profile, SAMPLES), ==, 2);
+  test_cut_json(profile);
 }
 
 static void

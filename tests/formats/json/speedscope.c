@@ -65,9 +65,8 @@ test_refusals(void)
 static void
 test_cut(void)
 {
-  g_assert_cmpuint(test_cut_json("{" SHARED ",'profiles':[" SAMPLED "]}", SAMPLES), ==, 3);
-  g_assert_cmpuint(
-      test_cut_json("{" SHARED ",'profiles':[" EVENTED "]}", "select name, ts from slice"), ==, 2);
+  test_cut_json("{" SHARED ",'profiles':[" SAMPLED "]}");
+  test_cut_json("{" SHARED ",'profiles':[" EVENTED "]}");
 }
 
 int

@@ -1,5 +1,7 @@
 #include "formats/ltt/writer.h"
 
+#include "support/cuts.h"
+
 #define MAGIC 0x00D6B7ED
 #define JUNK 0xA5
 
@@ -225,26 +227,27 @@ load_written_trace(void)
   return test_load_path(test_path("trace"));
 }
 
+static void
+check_cut(TlTrace *trace, gsize size, gconstpointer data)
+{
+  const Writer *writer = data;
+  const GArray *ends = writer->event_ends;
+  guint n_whole = 0;
+
+  while (n_whole < ends->len && g_array_index(ends, guint, n_whole) <= size)
+    n_whole++;
+
+  g_autofree char *count = g_strdup_printf("%u", n_whole);
+  test_assert_rows(trace, "select count(*) from event where name glob 'demo.*'", count);
+  g_assert_cmpuint(trace->n_problems, ==, size % writer->machine.block_size != 0);
+}
+
 void
 assert_cuts_keep_whole_events(Writer *writer, const char *path)
 {
-  g_autoptr(TlTrace) whole = load_written_trace();
-  g_autofree char *all_rows = test_query(whole, EVENTS_SQL("demo.*"));
-  guint n_whole = 0;
+  g_autofree char *file = g_strconcat("trace/", path, NULL);
+  g_autofree char *whole_blocks = g_strdup_printf("^(?s:.{%u})*$", writer->machine.block_size);
 
-  for (gsize cut = 1; cut < writer->bytes->len; cut++) {
-    writer_save_again(writer, path, cut);
-    if (n_whole < writer->event_ends->len &&
-        g_array_index(writer->event_ends, guint, n_whole) == cut)
-      n_whole++;
-
-    g_autoptr(TlTrace) trace = load_written_trace();
-    g_autofree char *rows = test_query(trace, EVENTS_SQL("demo.*"));
-    g_auto(GStrv) lines = g_strsplit(rows, "\n", -1);
-
-    g_assert_true(g_str_has_prefix(all_rows, rows));
-    g_assert_cmpuint(g_strv_length(lines), ==, n_whole);
-    g_assert_cmpuint(trace->n_problems, ==, cut % writer->machine.block_size != 0);
-  }
-  g_assert_cmpuint(n_whole, ==, writer->event_ends->len);
+  test_cut_everywhere(&(TestCuts){writer->bytes->data, writer->bytes->len, file, "trace",
+                                  whole_blocks, .check = check_cut, .data = writer});
 }

@@ -24,9 +24,7 @@
 /* With CRLF, and with no last newline or a second one, @text gives the same samples. */
 void test_assert_line_ends_do_not_matter(const char *text);
 
-/* Cut at any offset, the input is refused, or gives the first samples of the whole and a problem.
- * Where what is left matches @looks_whole, nothing shows the cut: there is no need for a problem,
- * and the last sample can differ. */
+/* See support/cuts.h. */
 void test_assert_cuts_are_honest(const char *bytes, gsize size, const char *looks_whole);
 
 void test_assert_not_a_trace(const char *text);
