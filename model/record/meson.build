@@ -11,6 +11,7 @@ model_sources += files(
   'native/unwinder.c',
   'proc.c',
   'program.c',
+  'recorder.c',
   'recording.c',
   'request.c',
 )

@@ -99,6 +99,21 @@ tl_program_free(TlProgram *program)
   g_free(program);
 }
 
+/* execvp() also blames permission for a folder of the path that it cannot search. */
+static bool
+is_absent_from_path(const char *name)
+{
+  g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+
+  for (char **folder = folders; *folder; folder++) {
+    g_autofree char *path = g_build_filename(*folder, name, NULL);
+
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      return false;
+  }
+  return !strchr(name, '/');
+}
+
 bool
 tl_program_release(TlProgram *program, const char *const *environment, GError **error)
 {
@@ -110,6 +125,8 @@ tl_program_release(TlProgram *program, const char *const *environment, GError **
   send(program->gate, "", 1, MSG_NOSIGNAL);
 
   if (recv(program->gate, &cause, sizeof cause, MSG_WAITALL) == sizeof cause) {
+    if (cause == EACCES && is_absent_from_path(program->name))
+      cause = ENOENT;
     g_set_error(error, TL_LAUNCH_ERROR,
                 cause == ENOENT ? TL_LAUNCH_ERROR_NOT_FOUND : TL_LAUNCH_ERROR_NOT_EXECUTABLE,
                 _("cannot run %s: %s"), program->name, g_strerror(cause));

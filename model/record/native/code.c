@@ -141,7 +141,8 @@ open_module(TlCode *self, guint32 number)
 
     entry->module.binary = tl_binaries_find(self->binaries, location, &entry->build_id, &error);
     if (error)
-      tl_recording_count_problem(self->recording, "missing_symbols", 1, error->message);
+      tl_recording_count_problem(self->recording, tl_binaries_problem_kind(error), 1,
+                                 error->message);
   }
   return &entry->module;
 }

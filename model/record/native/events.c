@@ -76,26 +76,26 @@ attributes_of(guint32 type, guint64 config)
 /* Refusals */
 
 static char *
-explain_refusal(void)
+explain_refusal(int cause)
 {
   g_autofree char *setting = NULL;
   g_file_get_contents(PARANOID_SETTING, &setting, NULL, NULL);
 
   int level = setting ? (int)g_ascii_strtoll(setting, NULL, 10) : 0;
-  if (level <= 0)
+  if (cause == EPERM || level <= PARANOID_USER_ONLY)
     return g_strdup(_("a container or security policy forbids perf_event_open; give the "
                       "container CAP_PERFMON, or record outside it"));
   return g_strdup_printf(_("kernel.perf_event_paranoid is %d; run “sudo sysctl "
                            "kernel.perf_event_paranoid=%d”, or record as root (in a container, "
                            "with CAP_PERFMON)"),
-                         level, MIN(level - 1, PARANOID_USER_ONLY));
+                         level, PARANOID_USER_ONLY);
 }
 
 static bool
 fail_to_open(int cause, GError **error)
 {
   if (cause == EACCES || cause == EPERM) {
-    g_autofree char *advice = explain_refusal();
+    g_autofree char *advice = explain_refusal(cause);
 
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
                 _("the kernel does not permit sampling: %s"), advice);
@@ -150,12 +150,13 @@ choose_clock(TlEvents *self, guint rate, bool from_exec, GError **error)
   clock->inherit = clock->task = clock->context_switch = true;
   clock->comm = clock->comm_exec = clock->mmap = clock->mmap2 = true;
 
-  clock->exclude_kernel = true;
+  /* Some kernels refuse a chain that could hold their frames, even where no sample can. */
+  clock->exclude_kernel = clock->exclude_callchain_kernel = true;
   if (!is_accepted(*clock))
     return fail_to_open(errno, error);
   /* The kernel's own frames need a perf_event_paranoid of 1 or less. */
-  clock->exclude_kernel = false;
-  clock->exclude_kernel = !is_accepted(*clock);
+  clock->exclude_kernel = clock->exclude_callchain_kernel = false;
+  clock->exclude_kernel = clock->exclude_callchain_kernel = !is_accepted(*clock);
   /* These two came with Linux 5.12 and 6.0. */
   clock->build_id = true;
   clock->build_id = is_accepted(*clock);
@@ -164,7 +165,7 @@ choose_clock(TlEvents *self, guint rate, bool from_exec, GError **error)
   return true;
 }
 
-/* An event that watches a thread gets both the wakings by it and those of it. */
+/* An event that watches a thread gets the wakings by it, and on some kernels also those of it. */
 static Attributes
 tracepoint_attributes(const TlEvents *self, guint id)
 {

@@ -9,17 +9,22 @@
 #define IN_INTERRUPT 0x18
 /* Of a switch's state. */
 #define STATE_BITS 0xff
+/* How soon after its child's end a thread must run to count as woken by it. */
+#define MAX_REAPING_DELAY (TL_NS_PER_SECOND / 20)
 
 typedef struct {
   int pid;
   int tid;
   /* Tracepoints give the number that it has outside any pid namespace. */
   int outer_tid;
+  int parent_tid;
   char *name;
   int cpu;
   bool is_asleep;
   /* What the tracepoint said of the switch that is under way, or NULL. */
   const char *leaving_as;
+  /* The last end of a child during this sleep. Its tid is 0 if there was none. */
+  TlPerfettoCause child_end;
 } Thread;
 
 struct TlThreads {
@@ -96,12 +101,29 @@ leave_cpu(TlThreads *self, Thread *thread, gint64 ts, const char *state)
 }
 
 static void
+wake(TlThreads *self, Thread *thread, TlPerfettoCause waker)
+{
+  tl_perfetto_writer_wakeup(self->writer, waker, thread->tid, thread->name);
+  thread->is_asleep = false;
+}
+
+/* A thread's events are gone by the time that it wakes whoever waits for its end. */
+static void
+infer_waking(TlThreads *self, Thread *thread, gint64 now)
+{
+  if (thread->is_asleep && thread->child_end.tid && now - thread->child_end.ts < MAX_REAPING_DELAY)
+    wake(self, thread, thread->child_end);
+  thread->child_end.tid = 0;
+}
+
+static void
 enter_cpu(TlThreads *self, Thread *thread, const TlPerfCommon *at)
 {
   int cpu = (int)at->cpu;
 
   if (thread->cpu == cpu)
     return;
+  infer_waking(self, thread, at->time);
   leave_cpu(self, thread, at->time, NULL);
   leave_cpu(self, look_up(self->by_cpu, cpu), at->time, NULL);
   tl_perfetto_writer_switch(self->writer,
@@ -109,14 +131,6 @@ enter_cpu(TlThreads *self, Thread *thread, const TlPerfCommon *at)
                                                 thread->tid, thread->name, TL_NO_PRIORITY});
   g_hash_table_insert(self->by_cpu, GINT_TO_POINTER(cpu), thread);
   thread->cpu = cpu;
-  thread->is_asleep = false;
-}
-
-static void
-wake(TlThreads *self, Thread *thread, const TlPerfCommon *at, int waker)
-{
-  tl_perfetto_writer_wakeup(self->writer, (TlPerfettoCause){at->time, (gint32)at->cpu, waker},
-                            thread->tid, thread->name);
   thread->is_asleep = false;
 }
 
@@ -236,7 +250,11 @@ tl_threads_fork(TlThreads *self, const TlPerfTask *fork)
     end_thread(self, namesake, at->time);
 
   const Thread *parent = find_running(self, at);
-  wake(self, add_thread(self, fork->pid, fork->tid, parent->name), at, parent->tid);
+  Thread *child = add_thread(self, fork->pid, fork->tid, parent->name);
+  TlPerfettoCause cause = {at->time, (gint32)at->cpu, parent->tid};
+
+  child->parent_tid = parent->tid;
+  wake(self, child, cause);
 }
 
 /* A thread that calls exec takes over its leader's id, and its own ends with no record. */
@@ -267,8 +285,15 @@ bool
 tl_threads_exit(TlThreads *self, const TlPerfTask *exit)
 {
   Thread *thread = look_up(self->by_tid, exit->tid);
+  if (!thread)
+    return false;
 
-  return thread && end_thread(self, thread, tl_perf_common(&exit->header)->time);
+  const TlPerfCommon *at = tl_perf_common(&exit->header);
+  Thread *parent = look_up(self->by_tid, thread->parent_tid);
+
+  if (parent && parent->is_asleep)
+    parent->child_end = (TlPerfettoCause){at->time, (gint32)at->cpu, thread->tid};
+  return end_thread(self, thread, at->time);
 }
 
 /* Records of the scheduler */
@@ -312,15 +337,17 @@ read_switch(TlThreads *self, const TlTracepoints *layout, const TlPerfTracepoint
   thread->leaving_as = bits & STATE_BITS ? states[g_bit_nth_lsf(bits, -1)] : "R+";
 }
 
-/* A waking between two of the threads comes twice, so only the first finds a sleeper. */
+/* A waking between two of the threads can come twice, so only the first finds a sleeper. */
 static void
 read_waking(TlThreads *self, const TlTracepoints *layout, const TlPerfTracepoint *record)
 {
+  const TlPerfCommon *at = &record->common;
   Thread *woken = look_up(self->by_outer_tid, (int)tl_tracepoint_read(record, layout->woken_tid));
   bool in_interrupt = tl_tracepoint_read(record, layout->flags) & IN_INTERRUPT;
 
   if (woken && woken->is_asleep)
-    wake(self, woken, &record->common, in_interrupt ? IDLE_TID : record->common.tid);
+    wake(self, woken,
+         (TlPerfettoCause){at->time, (gint32)at->cpu, in_interrupt ? IDLE_TID : at->tid});
 }
 
 void

@@ -113,6 +113,11 @@ tl_unwinder_walk(TlUnwinder *self, TlCode *code, int pid, const TlPerfSample *sa
   for (gsize i = 0; i < sample->kernel_depth; i++)
     *tl_buffer_push(sites, TlSite) =
         (TlSite){TL_SITE_KERNEL, NULL, sample->kernel_chain[i] - (i > 0)};
+
+  /* During an exec, the registers are still those of the program that has gone. */
+  if (sample->kernel_depth && sample->user_depth &&
+      tl_code_find(code, pid, sample->user_chain[0]).kind == TL_SITE_UNMAPPED)
+    return;
   if (sample->registers)
     unwind(self, &walk, sample);
   else
