@@ -4,6 +4,7 @@ endif
 
 test_environment = environment({
   'G_DEBUG': 'fatal-warnings',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
 })

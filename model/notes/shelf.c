@@ -43,9 +43,10 @@ read_files(const char *key, GPtrArray *usable, GError **unreadable)
   for (int number = 1; number <= MAX_FILES; number++) {
     g_autofree char *path = path_of(key, number);
     g_autoptr(GError) error = NULL;
-    g_autoptr(TlNotes) notes = tl_notes_read_file(path, &error);
+    g_autoptr(TlNotes) notes =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? tl_notes_read_file(path, &error) : NULL;
 
-    if (!notes && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)) {
+    if (error) {
       if (unreadable && !*unreadable)
         g_propagate_prefixed_error(unreadable, g_steal_pointer(&error), "%s: ", path);
       continue;

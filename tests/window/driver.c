@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include "application.h"
+#include "notes/shelf.h"
 #include "settings.h"
 
 #include <gdk/x11/gdkx.h>
@@ -248,12 +249,25 @@ drag(Point from, Point to)
   release_button(BUTTON_LEFT);
 }
 
+void
+forget_notes(void)
+{
+  g_autofree char *path = tl_shelf_folder();
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+
+  for (const char *name; folder && (name = g_dir_read_name(folder));) {
+    g_autofree char *file = g_build_filename(path, name, NULL);
+    g_assert_no_errno(unlink(file));
+  }
+}
+
 static void
 open_window(void)
 {
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
   set_double_click_time(DOUBLE_CLICK_MS);
   tl_settings_set_drawer((TlDrawerLayout){TL_PANEL_NONE});
+  forget_notes();
   gtk_recent_manager_purge_items(gtk_recent_manager_get_default(), NULL);
 
   window = g_object_new(TL_TYPE_WINDOW, "application", application, NULL);

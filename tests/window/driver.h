@@ -14,6 +14,8 @@ typedef struct {
 int run_window_tests(int argc, char **argv, const WindowTest *tests, gsize n_tests);
 
 TlWindow *the_window(void);
+/* Empties the folder of notes and views. */
+void forget_notes(void);
 
 /* Runs the main loop until @condition holds, and fails the test if that takes far too long. */
 #define wait_until(condition)                                                                      \

@@ -23,7 +23,8 @@ recording_save(Recording *recording, const char *name)
   g_string_append_c(text, ']');
   if (kernel->len > 0)
     g_string_append_printf(text, ",'systemTraceEvents':'# tracer: nop\\n%s'", kernel->str);
-  g_string_append_c(text, '}');
+  /* Files with the same content would share their notes and their view. */
+  g_string_append_printf(text, ",'otherData':{'name':'%u'}}", g_str_hash(name));
   return test_write_file(name, g_strdelimit(text->str, "'", '"'), -1);
 }
 

@@ -354,3 +354,19 @@ is_near(gint64 a, gint64 b)
 {
   return ABS(resting_x(a) - resting_x(b)) <= 2;
 }
+
+void
+choose_file(const char *path, const char *button)
+{
+  wait_until(find_widget(GTK_TYPE_FILE_CHOOSER_DIALOG));
+
+  GtkWindow *dialog = find_widget(GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_until(gtk_window_is_active(dialog));
+  press(g_str_equal(button, "Open") ? "ctrl+l" : "ctrl+a");
+  type_text(path);
+  /* GTK 4.22 leaves parts of its completions after the cursor. */
+  press("shift+End Delete");
+  wait_until(gtk_widget_is_sensitive(find_text_in(dialog, button)));
+  press("Return");
+  wait_until(!find_widget(GTK_TYPE_FILE_CHOOSER_DIALOG));
+}

@@ -20,6 +20,9 @@ void click_text(const char *pattern);
 void click_text_in(gpointer ancestor, const char *pattern);
 void click_tooltip(const char *pattern);
 
+/* Answers the file chooser that is about to appear, whose button reads @button. */
+void choose_file(const char *path, const char *button);
+
 bool clipboard_reads(const char *pattern);
 
 int count_tabs(void);

@@ -82,16 +82,7 @@ test_chooser(void)
   const char *path = write_server("chosen.json");
 
   press("ctrl+o");
-  wait_until(find_widget(GTK_TYPE_FILE_CHOOSER_DIALOG));
-
-  GtkWindow *dialog = find_widget(GTK_TYPE_FILE_CHOOSER_DIALOG);
-  wait_until(gtk_window_is_active(dialog));
-  press("ctrl+l");
-  type_text(path);
-  /* GTK 4.22 leaves parts of its completions after the cursor. */
-  press("shift+End Delete");
-  wait_until(gtk_widget_is_sensitive(find_text_in(dialog, "Open")));
-  press("Return");
+  choose_file(path, "Open");
   wait_for_trace("chosen.json");
 }
 

@@ -1,0 +1,1 @@
+model_tests += {'notes': files('test-notes.c')}

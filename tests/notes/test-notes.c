@@ -1,0 +1,275 @@
+#include "base/error.h"
+#include "load/fingerprint.h"
+#include "load/load.h"
+#include "notes/notebook.h"
+#include "notes/shelf.h"
+#include "traces.h"
+
+#include <glib/gstdio.h>
+
+/* Worked out apart from the product, by the recipe in load/fingerprint.h. */
+#define SMALL_FINGERPRINT "5747f6df9f3a4b87885424b07e61e85c42fd68d178c7ce77fa12d8e89d4d176a"
+#define LARGE_FINGERPRINT "f69ec157ac71600a67c28551a9feb4fb8bd081a5e04da263e47fd5f6dec79834"
+#define FOLDER_FINGERPRINT "4747f2603fb52bbf21464899e86477acdd9e6b02a9390c36ede64ac8b6fefb38"
+
+#define SMALL "[{\"ph\":\"X\",\"pid\":1,\"name\":\"a\",\"ts\":1,\"dur\":10}]"
+#define OTHER "[{\"ph\":\"X\",\"pid\":1,\"name\":\"b\",\"ts\":100,\"dur\":10}]"
+#define N_WRITERS 4
+#define NOTES_EACH 10
+
+static TlTrace *
+load(const TlLoadInput *inputs, gsize n_inputs)
+{
+  g_autoptr(GError) error = NULL;
+  TlTrace *trace = tl_load(inputs, n_inputs, &(TlLoadOptions){.fingerprints = true}, NULL, &error);
+
+  g_assert_no_error(error);
+  return trace;
+}
+
+static TlNotebook *
+open_notebook(const char *name, const char *text, GError **unreadable)
+{
+  g_autoptr(TlTrace) trace = load(&(TlLoadInput){test_write_file(name, text, -1)}, 1);
+
+  return tl_notebook_new(trace, unreadable);
+}
+
+static void
+put(TlNotebook *notebook, gint64 ts, const char *text)
+{
+  tl_notebook_put(notebook, &(TlNote){.ts = ts, .text = (char *)text});
+}
+
+static void
+assert_notes(TlNotebook *notebook, const char *expected)
+{
+  const GPtrArray *notes = tl_notebook_get_notes(notebook);
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (guint i = 0; i < notes->len; i++) {
+    const TlNote *note = notes->pdata[i];
+    g_string_append_printf(text, "%d %s|", (int)note->ts, note->text);
+  }
+  g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void
+assert_fingerprint(const char *path, const char *expected)
+{
+  g_autoptr(TlTrace) trace = load(&(TlLoadInput){path}, 1);
+
+  g_assert_cmpstr(trace->sources[0].fingerprint, ==, expected);
+}
+
+static gssize
+read_crosses(const TlFile *file, guint64 offset, void *buffer, gsize size, GError **error)
+{
+  memset(buffer, 'x', size);
+  return (gssize)size;
+}
+
+static void
+test_fingerprints_never_change(void)
+{
+  g_autoptr(GString) large = g_string_new(NULL);
+  const TlFile *file = &(TlFile){"a/metadata", "metadata", 5000, read_crosses};
+  g_autofree char *of_folder = tl_fingerprint_folder(&(TlFolder){&file, 1});
+
+  for (int i = 0; i < 200000; i++)
+    g_string_append_printf(large, "main;f%d 1\n", i);
+  assert_fingerprint(test_write_file("small", SMALL, -1), SMALL_FINGERPRINT);
+  assert_fingerprint(test_write_file("marked", "\xEF\xBB\xBF" SMALL, -1), SMALL_FINGERPRINT);
+  assert_fingerprint(test_write_file("large", large->str, -1), LARGE_FINGERPRINT);
+  g_assert_cmpstr(of_folder, ==, FOLDER_FINGERPRINT);
+}
+
+static void
+test_version_1_opens_whole(void)
+{
+  const char *path = g_test_get_filename(G_TEST_DIST, "notes", "version-1.json", NULL);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TlNotes) notes = tl_notes_read_file(path, &error);
+
+  g_assert_no_error(error);
+  g_assert_cmpuint(notes->notes->len, ==, 2);
+  g_assert_cmpint(((TlNote *)notes->notes->pdata[0])->ts, ==, 1565032634484298721);
+  g_assert_cmpint(((TlNote *)notes->notes->pdata[1])->dur, ==, 3000);
+  g_assert_cmpint(g_array_index(notes->traces, TlNotedTrace, 1).shift, ==, -20000000);
+  g_assert_cmpint(notes->view->span, ==, 101725620773);
+  g_assert_cmpint(notes->view->scroll, ==, 40);
+  g_assert_true(g_array_index(notes->view->tracks, TlTrackChoice, 0).pinned);
+  g_assert_cmpfloat(g_array_index(notes->view->tracks, TlTrackChoice, 0).stretch, ==, 1.3);
+
+  g_autoptr(GBytes) written = tl_notes_to_json(notes);
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  g_autoptr(GBytes) original = g_mapped_file_get_bytes(file);
+  g_assert_true(g_bytes_equal(written, original));
+
+  g_assert_true(tl_shelf_import(notes, NULL) && tl_shelf_import(notes, NULL));
+  g_autoptr(TlNotebook) notebook = open_notebook("any name", SMALL, NULL);
+  assert_notes(notebook, "2000 Größer als \"gestern\"|");
+}
+
+static void
+test_notes_follow_the_content(void)
+{
+  g_autoptr(TlNotebook) first = open_notebook("here/trace", SMALL, NULL);
+  put(first, 5000, "later");
+  put(first, 2000, "earlier");
+
+  g_autoptr(TlNotebook) moved = open_notebook("there/renamed", SMALL, NULL);
+  g_autoptr(TlNotebook) replaced = open_notebook("here/trace", OTHER, NULL);
+  assert_notes(moved, "2000 earlier|5000 later|");
+  assert_notes(replaced, "");
+
+  g_autoptr(GDir) beside = g_dir_open(test_path("here"), 0, NULL);
+  g_assert_cmpstr(g_dir_read_name(beside), ==, "trace");
+  g_assert_null(g_dir_read_name(beside));
+}
+
+static void
+test_notes_move_with_their_trace(void)
+{
+  TlLoadInput inputs[] = {{test_write_file("other", OTHER, -1)},
+                          {test_write_file("small", SMALL, -1), 500000, .aligned = true}};
+  g_autoptr(TlTrace) trace = load(inputs, 2);
+  g_autoptr(TlNotebook) together = tl_notebook_new(trace, NULL);
+
+  put(together, 105000, "in other");
+  put(together, 502000, "in small");
+  assert_notes(together, "105000 in other|502000 in small|");
+
+  g_autoptr(TlNotebook) alone = open_notebook("small", SMALL, NULL);
+  assert_notes(alone, "2000 in small|");
+}
+
+static void
+test_two_windows_share(void)
+{
+  g_autoptr(TlNotebook) left = open_notebook("trace", SMALL, NULL);
+  g_autoptr(TlNotebook) right = open_notebook("trace", SMALL, NULL);
+
+  put(left, 1, "left");
+  put(right, 2, "right");
+  tl_notebook_keep_view(left, NULL);
+  while (tl_notebook_get_notes(left)->len < 2)
+    g_main_context_iteration(NULL, TRUE);
+  tl_notebook_remove(right, tl_notebook_get_notes(right)->pdata[0]);
+  put(left, 3, "again");
+  assert_notes(left, "2 right|3 again|");
+}
+
+static gpointer
+write_notes(gpointer writer)
+{
+  for (int i = 0; i < NOTES_EACH; i++) {
+    g_autoptr(TlNotes) notes = tl_notes_new();
+    TlNote note = {(char *)"same id", (char *)SMALL_FINGERPRINT, GPOINTER_TO_INT(writer), i,
+                   (char *)"text"};
+
+    tl_notes_add_trace(notes, &(TlNotedTrace){note.trace, (char *)"trace"});
+    g_ptr_array_add(notes->notes, tl_note_copy(&note));
+    g_assert_true(tl_shelf_import(notes, NULL));
+  }
+  return NULL;
+}
+
+static void
+test_racing_writers_lose_nothing(void)
+{
+  GThread *writers[N_WRITERS];
+
+  for (int i = 0; i < N_WRITERS; i++)
+    writers[i] = g_thread_new("writer", write_notes, GINT_TO_POINTER(i));
+  for (int i = 0; i < N_WRITERS; i++)
+    g_thread_join(writers[i]);
+
+  g_autoptr(TlNotes) kept = tl_shelf_read(SMALL_FINGERPRINT, NULL);
+  g_assert_cmpuint(kept->notes->len, ==, (gsize)N_WRITERS * NOTES_EACH);
+}
+
+static void
+test_unreadable_file_is_kept(gconstpointer content)
+{
+  g_autofree char *folder = tl_shelf_folder();
+  g_autofree char *path = g_build_filename(folder, SMALL_FINGERPRINT ".json", NULL);
+  g_autofree char *after = NULL;
+  g_autoptr(GError) unreadable = NULL;
+
+  g_assert_no_errno(g_mkdir_with_parents(folder, 0700));
+  g_assert_true(g_file_set_contents(path, content, -1, NULL));
+
+  g_autoptr(TlNotebook) notebook = open_notebook("trace", SMALL, &unreadable);
+  g_assert_true(g_str_has_prefix(unreadable->message, path));
+  put(notebook, 1, "new");
+
+  g_autoptr(TlNotebook) again = open_notebook("trace", SMALL, NULL);
+  assert_notes(again, "1 new|");
+  tl_notebook_remove(again, tl_notebook_get_notes(again)->pdata[0]);
+  g_assert_true(g_file_get_contents(path, &after, NULL, NULL));
+  g_assert_cmpstr(after, ==, content);
+}
+
+static void
+count_failure(int *count)
+{
+  ++*count;
+}
+
+static void
+test_unwritable_folder_loses_nothing_on_screen(void)
+{
+  g_autofree char *blocker = g_build_filename(g_get_user_data_dir(), "tracelane", NULL);
+  int n_failures = 0;
+
+  g_assert_no_errno(g_mkdir_with_parents(g_get_user_data_dir(), 0700));
+  g_assert_true(g_file_set_contents(blocker, "", 0, NULL));
+
+  g_autoptr(GError) unreadable = NULL;
+  g_autoptr(TlNotebook) notebook = open_notebook("trace", SMALL, &unreadable);
+  g_assert_no_error(unreadable);
+  g_signal_connect_swapped(notebook, "failed", G_CALLBACK(count_failure), &n_failures);
+  put(notebook, 1, "precious");
+  g_assert_cmpint(n_failures, ==, 1);
+  assert_notes(notebook, "1 precious|");
+
+  g_autoptr(TlNotes) exported = tl_notebook_export(notebook, NULL);
+  g_assert_cmpuint(exported->notes->len, ==, 1);
+}
+
+static void
+test_fingerprint_cannot_be_a_path(void)
+{
+  g_autoptr(GError) error = NULL;
+  const char *path =
+      test_write_file("notes",
+                      "{\"format\": \"tracelane-notes\", \"version\": 1, \"notes\": [],"
+                      "\"traces\": [{\"name\": \"x\", \"fingerprint\": \"../elsewhere\"}]}",
+                      -1);
+
+  g_assert_null(tl_notes_read_file(path, &error));
+  g_assert_error(error, TL_ERROR, TL_ERROR_DAMAGED);
+  g_assert_nonnull(strstr(error->message, "fingerprint"));
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func("/notes/fingerprints", test_fingerprints_never_change);
+  g_test_add_func("/notes/version-1", test_version_1_opens_whole);
+  g_test_add_func("/notes/follow-the-content", test_notes_follow_the_content);
+  g_test_add_func("/notes/move-with-their-trace", test_notes_move_with_their_trace);
+  g_test_add_func("/notes/two-windows", test_two_windows_share);
+  g_test_add_func("/notes/racing-writers", test_racing_writers_lose_nothing);
+  g_test_add_data_func("/notes/unreadable/empty", "", test_unreadable_file_is_kept);
+  g_test_add_data_func("/notes/unreadable/cut", "{\"format\": \"tracelane-notes\", \"ver",
+                       test_unreadable_file_is_kept);
+  g_test_add_data_func("/notes/unreadable/newer",
+                       "{\"format\": \"tracelane-notes\", \"version\": 2}",
+                       test_unreadable_file_is_kept);
+  g_test_add_func("/notes/unwritable-folder", test_unwritable_folder_loses_nothing_on_screen);
+  g_test_add_func("/notes/fingerprint-as-path", test_fingerprint_cannot_be_a_path);
+  return g_test_run();
+}
