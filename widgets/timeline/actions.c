@@ -191,6 +191,7 @@ add_item(GMenu *section, const char *label, const char *action, const char *acce
 
   if (accelerator)
     g_menu_item_set_attribute(item, "accel", "s", accelerator);
+  g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
   g_menu_append_item(section, item);
 }
 
