@@ -5,24 +5,23 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
-static GtkWidget *
-make_list(const TlTrace *trace)
+GtkWidget *
+tl_problems_list_new(const char *title, const TlProblem *problems, guint32 n_problems)
 {
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 10, "column-spacing", 12, NULL);
-  GtkWidget *heading = g_object_new(
-      GTK_TYPE_LABEL, "label", _("Lost, skipped or repaired on loading"), "xalign", 0.0F, NULL);
+  GtkWidget *heading = g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0F, NULL);
 
   gtk_widget_add_css_class(GTK_WIDGET(grid), "problems");
   gtk_widget_add_css_class(heading, "heading");
   gtk_grid_attach(grid, heading, 0, 0, 2, 1);
-  for (guint32 i = 0; i < trace->n_problems; i++) {
+  for (guint32 i = 0; i < n_problems; i++) {
     GtkWidget *count =
-        g_object_new(GTK_TYPE_LABEL, "label", tl_format_count(trace->problems[i].count).text,
-                     "xalign", 1.0F, "yalign", 0.0F, NULL);
+        g_object_new(GTK_TYPE_LABEL, "label", tl_format_count(problems[i].count).text, "xalign",
+                     1.0F, "yalign", 0.0F, NULL);
     GtkWidget *message =
-        g_object_new(GTK_TYPE_LABEL, "label", trace->problems[i].message, "xalign", 0.0F, "wrap",
-                     TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 44, "max-width-chars",
-                     44, "selectable", TRUE, "focusable", FALSE, NULL);
+        g_object_new(GTK_TYPE_LABEL, "label", problems[i].message, "xalign", 0.0F, "wrap", TRUE,
+                     "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 44, "max-width-chars", 44,
+                     "selectable", TRUE, "focusable", FALSE, NULL);
 
     gtk_widget_add_css_class(count, "numeric");
     gtk_widget_add_css_class(count, "dim-label");
@@ -51,5 +50,7 @@ tl_problems_button_update(GtkMenuButton *button, const TlTrace *trace)
   gtk_widget_set_tooltip_text(GTK_WIDGET(button), summary);
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, summary,
                                  -1);
-  gtk_popover_set_child(gtk_menu_button_get_popover(button), make_list(trace));
+  gtk_popover_set_child(
+      gtk_menu_button_get_popover(button),
+      tl_problems_list_new(_("Lost, skipped or repaired on loading"), trace->problems, count));
 }

@@ -5,6 +5,7 @@
 #include "choosing.h"
 #include "compare/actions.h"
 #include "drop.h"
+#include "export/actions.h"
 #include "notes.h"
 #include "opening.h"
 #include "problems.h"
@@ -118,6 +119,9 @@ update(TlWindow *self)
   tl_notes_button_update(self->notes_button, view ? tl_trace_view_get_state(view) : NULL);
   bind_search_button(self, view);
   set_enabled(self, "search", view != NULL);
+  set_enabled(self, "export-trace", view != NULL);
+  set_enabled(self, "export-picture", view != NULL);
+  set_enabled(self, "copy-picture", view != NULL);
   set_enabled(self, "compare", view != NULL);
   set_enabled(self, "compare-ranges", trace && trace->timed);
   set_enabled(self, "save-notes", trace && trace->timed);
@@ -371,6 +375,9 @@ tl_window_init(TlWindow *self)
       {"close-tab", close_selected_tab},
       {"reload", reload},
       {"search", search},
+      {"export-trace", tl_export_trace},
+      {"export-picture", tl_export_picture},
+      {"copy-picture", tl_copy_picture},
       {"compare", tl_compare_with},
       {"compare-ranges", tl_compare_ranges},
   };

@@ -39,6 +39,7 @@ typedef struct {
 #define TL_THRESHOLD_ERROR (g_quark_from_static_string("tl-threshold-error"))
 
 extern const TlCommand tl_command_diff;
+extern const TlCommand tl_command_export;
 extern const TlCommand tl_command_info;
 extern const TlCommand tl_command_query;
 extern const TlCommand tl_command_render;

@@ -10,7 +10,8 @@
 #define EXIT_THRESHOLD 3
 
 static const TlCommand *const commands[] = {
-    &tl_command_diff, &tl_command_info, &tl_command_query, &tl_command_render, &tl_command_top,
+    &tl_command_diff,  &tl_command_export, &tl_command_info,
+    &tl_command_query, &tl_command_render, &tl_command_top,
 };
 
 static void

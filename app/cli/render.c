@@ -1,4 +1,4 @@
-#include "export/output.h"
+#include "export-output.h"
 #include "loading.h"
 #include "paint/picture.h"
 #include "range.h"
@@ -19,20 +19,6 @@ static const GOptionEntry options[] = {
     {"dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_("Draw on a dark background")},
     {NULL},
 };
-
-static bool
-parse_format(TlPicture *picture, GError **error)
-{
-  static const char *const endings[] = {
-      [TL_PICTURE_PNG] = ".png", [TL_PICTURE_SVG] = ".svg", [TL_PICTURE_PDF] = ".pdf"};
-  const char *ending = output_path ? strrchr(output_path, '.') : NULL;
-
-  for (picture->format = 0; ending && picture->format < G_N_ELEMENTS(endings); picture->format++) {
-    if (g_ascii_strcasecmp(ending, endings[picture->format]) == 0)
-      return true;
-  }
-  return tl_usage_error(error, _("-o must name a .png, .svg or .pdf file"));
-}
 
 static bool
 parse_length(const char *text, int *length)
@@ -60,7 +46,8 @@ parse_options(TlPicture *picture, GError **error)
   else if (view_name && !g_str_equal(view_name, "timeline"))
     return tl_usage_error(error, _("--view must be timeline or flamegraph"));
   picture->dark = dark;
-  return parse_format(picture, error);
+  return tl_picture_format_of(output_path, &picture->format) ||
+         tl_usage_error(error, _("-o must name a .png, .svg or .pdf file"));
 }
 
 static bool
@@ -71,8 +58,7 @@ run_render(const TlInvocation *invocation, GError **error)
     return false;
 
   /* Formats go by content, so a trace can well be called out.png. */
-  g_autoptr(TlOutput) output =
-      tl_output_new(output_path, (const char *const *)invocation->traces, error);
+  g_autoptr(TlOutput) output = tl_invocation_open_output(invocation, output_path, error);
   g_autoptr(TlTrace) trace = output ? tl_invocation_load(invocation, error) : NULL;
   g_autoptr(TlScope) scope = trace ? tl_range_scope(trace, error) : NULL;
   if (!scope)

@@ -3,6 +3,8 @@
  * or another font goes through a layout. */
 #include "paint/font.h"
 
+#include "paint/svg.h"
+
 #include <math.h>
 
 #define ELLIPSIS "…"
@@ -242,6 +244,12 @@ tl_font_draw(TlFont *font, cairo_t *cr, const char *text, double x, double middl
 
   cairo_move_to(cr, round(x * font->scale) / font->scale,
                 round((middle + font->baseline_from_middle) * font->scale) / font->scale);
+
+  double used = tl_font_measure(font, label);
+  if (tl_svg_draw_label(cr,
+                        pango_context_get_font_description(pango_layout_get_context(font->layout)),
+                        label, used))
+    return used;
   if (needs_layout(label)) {
     pango_layout_set_text(font->layout, label, -1);
     pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(font->layout, 0));
@@ -250,5 +258,5 @@ tl_font_draw(TlFont *font, cairo_t *cr, const char *text, double x, double middl
     cairo_show_text(cr, label);
   }
   cairo_new_path(cr);
-  return tl_font_measure(font, label);
+  return used;
 }

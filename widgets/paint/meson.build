@@ -18,6 +18,7 @@ paint_sources = files(
   'states.c',
   'strips.c',
   'style.c',
+  'svg.c',
   'timeline.c',
   'tooltip.c',
   'viewport.c',

@@ -1,0 +1,6 @@
+app_sources += files(
+  'asking.c',
+  'picture.c',
+  'saving.c',
+  'trace.c',
+)
