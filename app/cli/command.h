@@ -33,6 +33,8 @@ typedef struct {
   const GOptionEntry *options;
   /* An error of G_OPTION_ERROR means wrong usage. */
   bool (*run)(const TlInvocation *invocation, GError **error);
+  /* In place of run(), for a command that loads no trace and has exit statuses of its own. */
+  bool (*run_alone)(char **arguments, int *status, GError **error);
 } TlCommand;
 
 /* The domain of the error that says that diff passed its threshold. */
@@ -42,8 +44,10 @@ extern const TlCommand tl_command_diff;
 extern const TlCommand tl_command_export;
 extern const TlCommand tl_command_info;
 extern const TlCommand tl_command_query;
+extern const TlCommand tl_command_record;
 extern const TlCommand tl_command_render;
 extern const TlCommand tl_command_top;
+extern const TlCommand tl_command_why;
 
 /* @arguments start with the command's name. */
 bool tl_command_run(const TlCommand *command, char **arguments, GError **error);

@@ -10,8 +10,8 @@
 #define EXIT_THRESHOLD 3
 
 static const TlCommand *const commands[] = {
-    &tl_command_diff,  &tl_command_export, &tl_command_info,
-    &tl_command_query, &tl_command_render, &tl_command_top,
+    &tl_command_diff,   &tl_command_export, &tl_command_info, &tl_command_query,
+    &tl_command_record, &tl_command_render, &tl_command_top,  &tl_command_why,
 };
 
 static void
@@ -27,7 +27,7 @@ print_help(void)
 }
 
 static bool
-run(char **arguments, GError **error)
+run(char **arguments, int *status, GError **error)
 {
   const char *name = arguments[0];
 
@@ -35,7 +35,8 @@ run(char **arguments, GError **error)
     return tl_usage_error(error, _("no command was given"));
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
     if (g_str_equal(name, commands[i]->name))
-      return tl_command_run(commands[i], arguments, error);
+      return commands[i]->run_alone ? commands[i]->run_alone(arguments, status, error)
+                                    : tl_command_run(commands[i], arguments, error);
 
   if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name))
     print_help();
@@ -50,13 +51,14 @@ int
 main(int argc, char **argv)
 {
   g_autoptr(GError) error = NULL;
+  int status = EXIT_SUCCESS;
 
   tl_use_language_of_user();
   tl_exit_when_out_of_memory();
   g_set_prgname("tracelane-cli");
 
-  if (run(argv + MIN(argc, 1), &error))
-    return EXIT_SUCCESS;
+  if (run(argv + MIN(argc, 1), &status, &error))
+    return status;
   if (error->domain == G_OPTION_ERROR) {
     tl_report(_("%s (see %s --help)"), error->message, g_get_prgname());
     return EXIT_USAGE;

@@ -9,6 +9,8 @@ cli_sources = files(
   'main.c',
   'query.c',
   'range.c',
+  'record.c',
   'render.c',
   'top.c',
+  'why.c',
 )
