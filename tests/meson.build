@@ -37,6 +37,7 @@ foreach folder : ['analysis/compare', 'analysis/waits', 'export', 'symbols', 're
   endif
 endforeach
 subdir('cli')
+subdir('limits')
 subdir('paint')
 subdir('window')
 subdir('desktop')
