@@ -1,0 +1,1 @@
+app_sources += files('dialog.c', 'form.c', 'plan.c', 'processes.c', 'run.c')

@@ -1,0 +1,98 @@
+/* What samplers report loads back. These need no permission to sample. */
+#include "record/recording.h"
+#include "record/request.h"
+#include "traces.h"
+
+static TlTrace *
+load(TlRecording *recording, GOutputStream *stream)
+{
+  GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM(stream);
+
+  g_assert_true(tl_recording_flush(recording, NULL));
+  return test_load_bytes(g_memory_output_stream_get_data(memory),
+                         (gssize)g_memory_output_stream_get_data_size(memory));
+}
+
+static void
+add_sample(TlRecording *recording, gint64 ts, const char *name, guint32 line)
+{
+  guint32 outer = tl_recording_frame(recording, &(TlRecordedFrame){"main"});
+  guint32 inner = tl_recording_frame(recording, &(TlRecordedFrame){name, NULL, "/a.py", line});
+  guint32 stack = tl_recording_stack(recording, tl_recording_stack(recording, 0, outer), inner);
+
+  tl_recording_add_sample(recording, &(TlRecordedSample){ts, 10, 11, -1, stack, TL_GIL_HELD});
+}
+
+static void
+test_rows(void)
+{
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  g_autoptr(TlRecording) recording = tl_recording_new(stream);
+
+  tl_recording_name_process(recording, 10, "server");
+  tl_recording_name_thread(recording, 10, 11, "cut \xc3");
+  add_sample(recording, 100, "work", 7);
+  tl_recording_begin_slice(recording, 10, "GIL", 100, "holder");
+  tl_recording_count_problem(recording, "torn", 2, "Torn.");
+  g_assert_true(tl_recording_flush(recording, NULL));
+  tl_recording_end_slice(recording, 10, "GIL", 150);
+  tl_recording_count_problem(recording, "torn", 3, "Torn.");
+
+  g_autoptr(TlTrace) trace = load(recording, stream);
+  test_assert_rows(trace,
+                   "select ts, process.name, thread.name, frame.name, file, line, depth "
+                   "from sample join thread using (utid) join process using (upid) "
+                   "join stack on stack.id = stack_id join frame on frame.id = frame_id",
+                   "100|server|cut \uFFFD|work|/a.py|7|1");
+  test_assert_rows(
+      trace, "select track.name, slice.name, dur from slice join track on track.id = track_id",
+      "GIL|holder|50");
+  test_assert_rows(trace, "select kind, count, message from problem", "torn|5|Torn.");
+}
+
+static void
+test_forgets_ids(void)
+{
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  g_autoptr(TlRecording) recording = tl_recording_new(stream);
+  guint first = tl_recording_get_generation(recording);
+
+  add_sample(recording, 1, "before", 1);
+  for (guint32 line = 0; tl_recording_get_generation(recording) == first; line++) {
+    g_assert_cmpuint(line, <, 1000000);
+    tl_recording_frame(recording, &(TlRecordedFrame){"filler", .line = line});
+    tl_recording_bound_memory(recording);
+  }
+  add_sample(recording, 2, "after", 1);
+
+  g_autoptr(TlTrace) trace = load(recording, stream);
+  test_assert_rows(trace,
+                   "select name from sample join stack on stack.id = stack_id "
+                   "join frame on frame.id = frame_id order by ts",
+                   "before\nafter");
+}
+
+static void
+test_host_command(void)
+{
+  TlRecordRequest launch = {"my out", (const char *[]){"./app", "it's", "", "$HOME", NULL},
+                            .python = true, .rate = 50};
+  g_autofree char *launching = tl_record_request_to_host_command(&launch);
+  g_autofree char *attaching =
+      tl_record_request_to_host_command(&(TlRecordRequest){"out", .pid = 7, .jit = true});
+
+  g_assert_cmpstr(launching, ==,
+                  "tracelane-cli record -o 'my out' --python --rate 50 -- "
+                  "./app 'it'\\''s' '' '$HOME'");
+  g_assert_cmpstr(attaching, ==, "tracelane-cli record -o out --jit --pid 7");
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/recording/rows", test_rows);
+  g_test_add_func("/recording/forgets-ids", test_forgets_ids);
+  g_test_add_func("/recording/host-command", test_host_command);
+  return g_test_run();
+}
