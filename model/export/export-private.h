@@ -43,6 +43,8 @@ tl_export_step(TlExport *export)
 /* The rows in the range, which for a counter start with the value that holds at its start. */
 TlRowRange tl_export_rows(const TlExport *export, const TlLane *lane);
 guint64 tl_export_count_rows(const TlExport *export, TlKind kind);
+/* Of every kind but calls, which are only drawn. */
+guint64 tl_export_count_all(const TlExport *export);
 guint64 tl_export_count_events(const TlExport *export);
 guint64 tl_export_count_flows(const TlExport *export);
 

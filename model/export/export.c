@@ -10,8 +10,8 @@ const TlExportFormat tl_export_formats[] = {
         "64-bit ids or samples with no time."),
      tl_export_perfetto},
     {"json", ".json", N_("Chrome JSON"),
-     N_("Holds slices, flows, counters and samples. It cannot hold scheduling, thread states or "
-        "the files and lines of frames."),
+     N_("Holds the same for other viewers, in larger files. It cannot hold named tracks, or the "
+        "files and lines of frames."),
      tl_export_json},
     {"folded", ".folded", N_("Folded Stacks"),
      N_("Holds the flame graph: each stack of names, with its weight. It cannot hold times, "
@@ -47,6 +47,16 @@ tl_export_count_rows(const TlExport *export, TlKind kind)
     TlRowRange rows = tl_export_rows(export, &lanes->lanes[i]);
     count += rows.end - rows.first;
   }
+  return count;
+}
+
+guint64
+tl_export_count_all(const TlExport *export)
+{
+  guint64 count = 0;
+
+  for (TlKind kind = 0; kind < TL_N_KINDS; kind++)
+    count += kind == TL_KIND_CALL ? 0 : tl_export_count_rows(export, kind);
   return count;
 }
 

@@ -46,7 +46,8 @@ claim(Claims *claims, const TlThread *thread, TlThreadUse use)
   if ((thread->tid == 0 && use != TL_THREAD_BY_BOTH_IDS) || tl_map_get(&claims->sole, thread->tid))
     return false;
   if (use == TL_THREAD_BY_TID_ALONE)
-    return ++*tl_map_slot(&claims->sole, thread->tid);
+    return thread->tid > 0 && thread->tid <= G_MAXINT32 &&
+           ++*tl_map_slot(&claims->sole, thread->tid);
   return tl_interner_add(&claims->pairs, (gint64[]){thread->upid, thread->tid},
                          2 * sizeof(gint64)) == next;
 }
@@ -61,7 +62,7 @@ map_threads(TlExportIds *ids, TlExport *export, gint64 least, gint64 most, const
   for (int sole = 1; sole >= 0; sole--) {
     for (TlUtid utid = TL_IDLE_UTID + 1; utid < trace->thread_limit; utid++) {
       const TlThread *thread = &trace->threads[utid];
-      TlThreadUse use = uses ? uses[utid] : TL_THREAD_BY_BOTH_IDS;
+      TlThreadUse use = uses[utid];
 
       if (sole == (use == TL_THREAD_BY_TID_ALONE))
         ids->tids[utid] = keep_or_replace(ids, thread->tid,
@@ -96,4 +97,13 @@ tl_export_ids_clear(TlExportIds *ids)
   g_free(ids->pids);
   g_free(ids->tids);
   tl_map_clear(&ids->taken);
+}
+
+void
+tl_note_thread_uses(TlThreadUse *uses, const TlTable *table, guint column, TlThreadUse use)
+{
+  for (guint32 row = 0; row < table->n_rows; row++) {
+    TlUtid utid = tl_table_get(table, column, row);
+    uses[utid] = MAX(uses[utid], use);
+  }
 }

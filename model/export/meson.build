@@ -7,11 +7,12 @@ model_sources += files(
   'perfetto-samples.c',
   'perfetto-tracks.c',
   'perfetto-writer.c',
+  'replay.c',
   'to-folded.c',
   'to-json.c',
+  'to-json-kernel.c',
   'to-json-slices.c',
   'to-perfetto.c',
-  'to-perfetto-scheduling.c',
   'to-perfetto-slices.c',
   'to-sqlite.c',
 )

@@ -2,6 +2,7 @@
 #include "export/to-json.h"
 
 #include "analysis/call-sources.h"
+#include "export/replay.h"
 #include "formats/json/arguments.h"
 #include "sql/value.h"
 #include "store/describe.h"
@@ -13,9 +14,8 @@
 
 /* Syntax */
 
-/* Appends @value over 10 to the power of @places, with no zeros at the end of its fraction. */
-static void
-append_decimal(GString *text, gint64 value, guint places)
+void
+tl_json_append_decimal(GString *text, gint64 value, guint places)
 {
   char digits[sizeof "-9223372036854775.808"];
   char *end = digits + sizeof digits;
@@ -64,14 +64,14 @@ void
 tl_json_export_integer(TlJsonExport *self, const char *key, gint64 value)
 {
   append_key(self->text, key);
-  append_decimal(self->text, value, 0);
+  tl_json_append_decimal(self->text, value, 0);
 }
 
 void
 tl_json_export_time(TlJsonExport *self, const char *key, gint64 nanoseconds)
 {
   append_key(self->text, key);
-  append_decimal(self->text, nanoseconds, NANOSECOND_DIGITS);
+  tl_json_append_decimal(self->text, nanoseconds, NANOSECOND_DIGITS);
 }
 
 void
@@ -109,7 +109,7 @@ append_args(TlJsonExport *self, const TlArg *args, gsize count)
     else if (arg->type == TL_ARG_HEX)
       g_string_append_printf(self->text, "%" G_GUINT64_FORMAT, (guint64)arg->integer);
     else
-      append_decimal(self->text, arg->integer, 0);
+      tl_json_append_decimal(self->text, arg->integer, 0);
   }
   if (count)
     g_string_append_c(self->text, '}');
@@ -371,17 +371,15 @@ tl_export_json(TlExport *export)
 {
   const TlTrace *trace = export->trace;
   g_autofree bool *used_stacks = g_new0(bool, trace->stack_limit);
+  g_autofree TlThreadUse *uses = g_new0(TlThreadUse, trace->thread_limit);
   TlJsonExport self = {export, trace, export->text, .used_stacks = used_stacks};
   guint64 n_marks = tl_export_count_rows(export, TL_KIND_MARK);
 
-  export->changes[TL_CHANGE_NO_SCHEDULING] = tl_export_count_rows(export, TL_KIND_SCHED);
-  export->changes[TL_CHANGE_NO_STATES] = tl_export_count_rows(export, TL_KIND_STATE);
   export->changes[TL_CHANGE_EVENTS_AS_SLICES] = n_marks;
   export->changes[TL_CHANGE_NO_EVENTS] = tl_export_count_events(export) - n_marks;
-  export->n_expected_steps = tl_export_count_rows(export, TL_KIND_SLICE) +
-                             tl_export_count_rows(export, TL_KIND_COUNTER) + n_marks +
-                             trace->flows.n_rows + trace->samples.n_rows + trace->stack_limit;
-  tl_export_ids_init(&self.ids, export, TL_NO_ID + 1, G_MAXINT64, NULL);
+  export->n_expected_steps = tl_export_count_all(export) + trace->flows.n_rows + trace->stack_limit;
+  tl_replay_note_uses(trace, uses);
+  tl_export_ids_init(&self.ids, export, TL_NO_ID + 1, G_MAXINT64, uses);
 
   begin_part(&self, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
   write_tasks(&self);
@@ -391,6 +389,8 @@ tl_export_json(TlExport *export)
   write_samples(&self);
   begin_part(&self, "\n],\"stackFrames\":{");
   write_stacks(&self);
-  g_string_append(self.text, "\n}}\n");
+  g_string_append(self.text, "\n}");
+  tl_json_export_scheduling(&self);
+  g_string_append(self.text, "}\n");
   tl_export_ids_clear(&self.ids);
 }

@@ -27,6 +27,9 @@ TlJsonPlace tl_json_export_place(TlJsonExport *self, TlOwner owner);
 /* A new thread, for a track that is not a thread's main one. */
 TlJsonPlace tl_json_export_new_thread(TlJsonExport *self, TlTrackId id);
 
+/* Appends @value over 10 to the power of @places, with no zeros at the end of its fraction. */
+void tl_json_append_decimal(GString *text, gint64 value, guint places);
+
 /* Starts an event, which the caller ends with a brace. */
 void tl_json_export_begin(TlJsonExport *self, char phase, TlJsonPlace place, gint64 ts);
 /* Each adds a member, after a comma. NULL text and stack 0 add nothing. */
@@ -37,3 +40,5 @@ void tl_json_export_stack(TlJsonExport *self, TlStackId stack);
 void tl_json_export_args(TlJsonExport *self, TlArgsId id);
 
 void tl_json_export_slices(TlJsonExport *self);
+/* Adds a member to the outermost object, if there is any. */
+void tl_json_export_scheduling(TlJsonExport *self);

@@ -3,6 +3,7 @@
 
 #include "analysis/call-sources.h"
 #include "build/kernel/vocabulary.h"
+#include "export/replay.h"
 
 #include <math.h>
 
@@ -12,38 +13,23 @@
 
 /* Tasks */
 
-static void
-note_uses(TlThreadUse *uses, const TlTable *table, guint column, TlThreadUse use)
-{
-  for (guint32 row = 0; row < table->n_rows; row++) {
-    TlUtid utid = tl_table_get(table, column, row);
-    uses[utid] = MAX(uses[utid], use);
-  }
-}
-
 /* The kernel's events name a thread by its tid alone, and so does whatever has no process. */
 static TlThreadUse *
 find_uses(const TlTrace *trace)
 {
   TlThreadUse *uses = g_new0(TlThreadUse, trace->thread_limit);
 
-  note_uses(uses, &trace->samples, TL_SAMPLE_UTID, TL_THREAD_BY_NONZERO_IDS);
+  tl_note_thread_uses(uses, &trace->samples, TL_SAMPLE_UTID, TL_THREAD_BY_NONZERO_IDS);
   for (TlUtid utid = 1; utid < trace->thread_limit; utid++) {
     TlUpid upid = trace->threads[utid].upid;
 
     if (!upid || (uses[utid] && trace->processes[upid].pid == 0))
       uses[utid] = TL_THREAD_BY_TID_ALONE;
   }
-  for (TlTrackId id = 1; id < trace->track_limit; id++) {
-    const TlTrack *track = &trace->tracks[id];
-
-    if (track->kind == TL_KIND_SCHED)
-      note_uses(uses, &track->lanes->table, TL_COLUMN_LABEL, TL_THREAD_BY_TID_ALONE);
-    if (track->kind == TL_KIND_STATE)
-      note_uses(uses, &track->lanes->table, TL_STATE_WAKER, TL_THREAD_BY_TID_ALONE);
-    if (track->kind == TL_KIND_STATE || track->kind == TL_KIND_MARK)
-      uses[track->owner.utid] = TL_THREAD_BY_TID_ALONE;
-  }
+  for (TlTrackId id = 1; id < trace->track_limit; id++)
+    if (trace->tracks[id].kind == TL_KIND_MARK)
+      uses[trace->tracks[id].owner.utid] = TL_THREAD_BY_TID_ALONE;
+  tl_replay_note_uses(trace, uses);
   return uses;
 }
 
@@ -144,7 +130,7 @@ write_sample(TlPerfettoExport *self, guint32 row, bool triggered, TlBuffer *extr
       .ts = tl_table_get(samples, TL_SAMPLE_TS, row) + self->shift,
       .cpu = (gint32)tl_table_get(samples, TL_SAMPLE_CPU, row),
       .pid = (gint32)self->ids.pids[self->trace->threads[utid].upid],
-      .tid = tl_perfetto_export_tid(self, utid),
+      .tid = tl_export_ids_tid(&self->ids, utid),
       .stack = tl_perfetto_export_stack(self, tl_table_get(samples, TL_SAMPLE_STACK, row)),
       .extras = tl_buffer_items(extras, TlPerfettoExtra),
       .n_extras = tl_buffer_count(extras, TlPerfettoExtra),
@@ -244,7 +230,7 @@ write_marks(TlPerfettoExport *self, const TlLane *lane, TlMap *meanings)
     TlPerfettoCause cause = {
         tl_table_get(events, TL_EVENT_TS, event) + self->shift,
         cpu < TL_PERFETTO_CPU_LIMIT ? (gint32)cpu : 0,
-        tl_perfetto_export_tid(self, tl_table_get(events, TL_EVENT_UTID, event))};
+        tl_export_ids_tid(&self->ids, tl_table_get(events, TL_EVENT_UTID, event))};
 
     if (!stays_an_event(self, meanings, name))
       continue;
@@ -271,6 +257,26 @@ write_counters_and_marks(TlPerfettoExport *self)
     else if (track->kind == TL_KIND_MARK)
       write_marks(self, track->lanes, &meanings);
   }
+}
+
+/* Scheduling */
+
+static void
+write_switch(gpointer writer, const TlPerfettoSwitch *change)
+{
+  tl_perfetto_writer_switch(writer, change);
+}
+
+static void
+write_wakeup(gpointer writer, TlPerfettoCause waker, gint32 tid, const char *name)
+{
+  tl_perfetto_writer_wakeup(writer, waker, tid, name);
+}
+
+static void
+write_state(gpointer writer, TlPerfettoCause cause, const TlArg *args, gsize n_args)
+{
+  tl_perfetto_writer_event(writer, cause, TL_STATE_RECORD, args, n_args);
 }
 
 /* The whole */
@@ -304,8 +310,7 @@ write_losses(TlPerfettoExport *self)
 void
 tl_export_perfetto(TlExport *export)
 {
-  static const TlKind kinds[] = {TL_KIND_SLICE,   TL_KIND_SCHED,  TL_KIND_STATE,
-                                 TL_KIND_COUNTER, TL_KIND_SAMPLE, TL_KIND_MARK};
+  static const TlReplaySink sink = {write_switch, write_wakeup, write_state};
   const TlTrace *trace = export->trace;
   g_autoptr(TlPerfettoWriter) writer = tl_perfetto_writer_new(tl_output_get_stream(export->output));
   g_autofree TlPerfettoTrack *process_tracks = g_new0(TlPerfettoTrack, trace->process_limit);
@@ -313,13 +318,12 @@ tl_export_perfetto(TlExport *export)
   TlPerfettoExport self = {export, trace, writer, .process_tracks = process_tracks,
                            .thread_tracks = thread_tracks};
 
-  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-    export->n_expected_steps += tl_export_count_rows(export, kinds[i]);
+  export->n_expected_steps = tl_export_count_all(export);
   write_bounds(&self);
   write_losses(&self);
   describe_tasks(&self);
   tl_perfetto_export_slices(&self);
-  tl_perfetto_export_scheduling(&self);
+  tl_replay(export, &self.ids, self.shift, &sink, writer);
   write_counters_and_marks(&self);
   write_samples(&self);
   if (!export->error)

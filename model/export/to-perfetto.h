@@ -23,16 +23,8 @@ tl_perfetto_export_step(TlPerfettoExport *self)
   return tl_export_step(self->export) && !tl_perfetto_writer_has_failed(self->writer);
 }
 
-/* Negative for no thread. */
-static inline gint32
-tl_perfetto_export_tid(const TlPerfettoExport *self, TlUtid utid)
-{
-  return utid ? (gint32)self->ids.tids[utid] : -1;
-}
-
 TlPerfettoTrack tl_perfetto_export_owner(TlPerfettoExport *self, TlOwner owner);
 /* It holds until the next call. */
 TlPerfettoStack tl_perfetto_export_stack(TlPerfettoExport *self, TlStackId id);
 
 void tl_perfetto_export_slices(TlPerfettoExport *self);
-void tl_perfetto_export_scheduling(TlPerfettoExport *self);

@@ -249,10 +249,8 @@ static void
 expect_steps(TlExport *export)
 {
   const TlTrace *trace = export->trace;
-  guint64 n_rows = trace->events.n_rows + (guint64)trace->samples.n_rows + trace->stack_limit;
+  guint64 n_rows = tl_export_count_all(export) + trace->events.n_rows + trace->stack_limit;
 
-  for (TlKind kind = TL_KIND_SLICE; kind <= TL_KIND_COUNTER; kind++)
-    n_rows += tl_export_count_rows(export, kind);
   if (!export->scope->ranged)
     n_rows += tl_sql_count_args(trace);
   export->n_expected_steps = n_rows * STEPS_A_ROW;

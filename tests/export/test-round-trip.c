@@ -243,12 +243,20 @@ static TlTrace *
 load_with_same_basics(const TlScope *scope, const char *format, TlExportChanges *changes)
 {
   TlTrace *copy = test_load_path(export_scope(scope, format, changes));
+  const guint64 *counts = changes->counts;
 
   test_assert_invariants(copy);
   g_assert_cmpuint(copy->n_problems, ==, 0);
   assert_difference(differ(scope, copy, counters), 0, 0);
   assert_difference(differ(scope, copy, samples), 0, 0);
   assert_difference(differ(scope, copy, names), 0, 0);
+  assert_difference(differ(scope, copy, switches), 0, 0);
+  assert_difference(differ(scope, copy, stays), counts[TL_CHANGE_NO_END_STATES],
+                    counts[TL_CHANGE_NO_END_STATES]);
+
+  Difference found = differ(scope, copy, states);
+  g_assert_cmpuint(found.n_added - found.n_missing, ==, counts[TL_CHANGE_ADDED_STATES]);
+  g_assert_cmpuint(found.n_missing, <=, counts[TL_CHANGE_ADDED_STATES]);
   return copy;
 }
 
@@ -259,17 +267,9 @@ test_perfetto(void)
     g_autoptr(TlScope) scope = make_scope(seed);
     TlExportChanges changes;
     g_autoptr(TlTrace) copy = load_with_same_basics(scope, "perfetto", &changes);
-    const guint64 *counts = changes.counts;
 
     assert_difference(differ(scope, copy, slices), 0, 0);
-    assert_difference(differ(scope, copy, flows), counts[TL_CHANGE_NO_FLOWS], 0);
-    assert_difference(differ(scope, copy, switches), 0, 0);
-    assert_difference(differ(scope, copy, stays), counts[TL_CHANGE_NO_END_STATES],
-                      counts[TL_CHANGE_NO_END_STATES]);
-
-    Difference found = differ(scope, copy, states);
-    g_assert_cmpuint(found.n_added - found.n_missing, ==, counts[TL_CHANGE_ADDED_STATES]);
-    g_assert_cmpuint(found.n_missing, <=, counts[TL_CHANGE_ADDED_STATES]);
+    assert_difference(differ(scope, copy, flows), changes.counts[TL_CHANGE_NO_FLOWS], 0);
   }
 }
 
@@ -289,7 +289,6 @@ test_json(void)
     Difference found = differ(scope, copy, flows);
     g_assert_cmpuint(found.n_missing - found.n_added, ==, changes.counts[TL_CHANGE_NO_FLOWS]);
     g_assert_cmpuint(found.n_added, <=, changes.counts[TL_CHANGE_LOOSE_FLOWS]);
-    assert_difference(differ(scope, copy, switches), changes.counts[TL_CHANGE_NO_SCHEDULING], 0);
   }
 }
 

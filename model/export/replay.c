@@ -1,9 +1,6 @@
-/* Turns the scheduling and the thread states back into the switches and wakeups that give them.
- *
- * It goes through time as a reader will, and follows what the reader then believes. A state that
+/* The replay goes through time as a reader will, and follows what the reader then believes. A state that
  * neither kind of event explains gets a TL_STATE_RECORD. */
-#include "build/records.h"
-#include "export/to-perfetto.h"
+#include "export/replay.h"
 
 /* How many states of one moment are searched for the one that a switch gives. */
 #define MAX_LOOK_AHEAD 16
@@ -39,9 +36,12 @@ typedef struct {
 } Turn;
 
 typedef struct {
-  TlPerfettoExport *perfetto;
   TlExport *export;
   const TlTrace *trace;
+  const TlExportIds *ids;
+  gint64 shift;
+  const TlReplaySink *sink;
+  gpointer data;
   /* One for each CPU's number, and then one for each utid. */
   Cursor *cursors;
   Cursor *threads;
@@ -133,15 +133,15 @@ note_event(Replay *self, Cursor *thread, gint32 cpu, TlStringId state)
 static TlPerfettoCause
 cause(const Replay *self, gint32 cpu, TlUtid utid)
 {
-  return (TlPerfettoCause){self->now + self->perfetto->shift, cpu,
-                           tl_perfetto_export_tid(self->perfetto, utid)};
+  return (TlPerfettoCause){self->now + self->shift, cpu,
+                           tl_export_ids_tid(self->ids, utid)};
 }
 
 static void
 write_state_record(Replay *self, const Cursor *thread, TlItem state, gint32 cpu)
 {
   TlArg args[4] = {
-      {"tid", TL_ARG_INT, .integer = tl_perfetto_export_tid(self->perfetto, thread->owner)}};
+      {"tid", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, thread->owner)}};
   gsize count = 1;
 
   if (state.lane) {
@@ -155,9 +155,9 @@ write_state_record(Replay *self, const Cursor *thread, TlItem state, gint32 cpu)
       args[count++] = (TlArg){"cpu", TL_ARG_INT, .integer = state_cpu};
     if (waker)
       args[count++] =
-          (TlArg){"waker", TL_ARG_INT, .integer = tl_perfetto_export_tid(self->perfetto, waker)};
+          (TlArg){"waker", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, waker)};
   }
-  tl_perfetto_writer_event(self->perfetto->writer, cause(self, cpu, thread->owner), TL_STATE_RECORD,
+  self->sink->set_state(self->data, cause(self, cpu, thread->owner),
                            args, count);
 }
 
@@ -174,8 +174,8 @@ write_state(Replay *self, Cursor *thread, gint32 cpu)
   /* A wakeup from before the range did not happen at its start. */
   if (waker && name == self->runnable && !thread->awake &&
       tl_item_get(state, TL_STATE_CPU) == TL_NO_CPU && tl_item_start(state) == self->now)
-    tl_perfetto_writer_wakeup(self->perfetto->writer, cause(self, cpu, waker),
-                              tl_perfetto_export_tid(self->perfetto, thread->owner),
+    self->sink->wake(self->data, cause(self, cpu, waker),
+                              tl_export_ids_tid(self->ids, thread->owner),
                               thread_name(self, thread->owner));
   else
     write_state_record(self, thread, state, cpu);
@@ -258,7 +258,7 @@ switch_out(Replay *self, TlItem former, TlPerfettoSwitch *change)
   }
   if (state.lane)
     reach_state(self, thread, state, change->cpu);
-  change->former_tid = tl_perfetto_export_tid(self->perfetto, utid);
+  change->former_tid = tl_export_ids_tid(self->ids, utid);
   change->former_name = thread_name(self, utid);
   change->former_state = tl_trace_string(self->trace, name);
 }
@@ -270,7 +270,7 @@ switch_in(Replay *self, TlItem next, TlPerfettoSwitch *change)
   Cursor *thread = &self->threads[utid];
 
   self->export->changes[TL_CHANGE_ADDED_IDLE] += !next.lane;
-  change->next_tid = tl_perfetto_export_tid(self->perfetto, utid);
+  change->next_tid = tl_export_ids_tid(self->ids, utid);
   change->next_name = thread_name(self, utid);
   change->next_priority = next.lane ? (gint32)tl_item_get(next, TL_SCHED_PRIORITY) : TL_NO_PRIORITY;
   if (utid <= TL_IDLE_UTID)
@@ -291,11 +291,11 @@ switch_in(Replay *self, TlItem next, TlPerfettoSwitch *change)
 static void
 write_switch(Replay *self, Cursor *cpu)
 {
-  TlPerfettoSwitch change = {self->now + self->perfetto->shift, (gint32)cpu->owner};
+  TlPerfettoSwitch change = {self->now + self->shift, (gint32)cpu->owner};
 
   switch_out(self, cpu->current, &change);
   switch_in(self, take_step(self, cpu), &change);
-  tl_perfetto_writer_switch(self->perfetto->writer, &change);
+  self->sink->change(self->data, &change);
 }
 
 /* Time */
@@ -321,8 +321,7 @@ run(Replay *self)
   for (gsize i = self->n_turns; i > 0; i--)
     sift_down(self, i - 1);
 
-  while (self->n_turns && self->turns->ts != NEVER && !self->export->error &&
-         !tl_perfetto_writer_has_failed(self->perfetto->writer)) {
+  while (self->n_turns && self->turns->ts != NEVER && !self->export->error) {
     Cursor *cursor = &self->cursors[self->turns->cursor];
 
     if (self->turns->ts != self->now)
@@ -360,15 +359,13 @@ add_lane(Replay *self, const TlLane *lane)
 }
 
 void
-tl_perfetto_export_scheduling(TlPerfettoExport *perfetto)
+tl_replay(TlExport *export, const TlExportIds *ids, gint64 shift, const TlReplaySink *sink, gpointer data)
 {
-  const TlTrace *trace = perfetto->trace;
+  const TlTrace *trace = export->trace;
   gsize n_cursors = TL_PERFETTO_CPU_LIMIT + trace->thread_limit;
   g_autofree Cursor *cursors = g_new(Cursor, n_cursors);
   g_autofree Turn *turns = g_new(Turn, n_cursors);
-  Replay self = {perfetto,
-                 perfetto->export,
-                 trace,
+  Replay self = {export, trace, ids, shift, sink, data,
                  cursors,
                  cursors + TL_PERFETTO_CPU_LIMIT,
                  turns,
@@ -385,4 +382,19 @@ tl_perfetto_export_scheduling(TlPerfettoExport *perfetto)
       add_lane(&self, trace->tracks[id].lanes);
   run(&self);
   tl_buffer_clear(&self.misled);
+}
+
+void
+tl_replay_note_uses(const TlTrace *trace, TlThreadUse *uses)
+{
+  for (TlTrackId id = 1; id < trace->track_limit; id++) {
+    const TlTrack *track = &trace->tracks[id];
+
+    if (track->kind == TL_KIND_SCHED)
+      tl_note_thread_uses(uses, &track->lanes->table, TL_COLUMN_LABEL, TL_THREAD_BY_TID_ALONE);
+    if (track->kind == TL_KIND_STATE) {
+      tl_note_thread_uses(uses, &track->lanes->table, TL_STATE_WAKER, TL_THREAD_BY_TID_ALONE);
+      uses[track->owner.utid] = TL_THREAD_BY_TID_ALONE;
+    }
+  }
 }
