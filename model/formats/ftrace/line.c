@@ -70,6 +70,21 @@ read_time(TlSpan word, TlFtraceLine *line)
                             : tl_span_to_nanoseconds(word, &line->ts);
 }
 
+/* The columns of the flags differ between kernels, but no other column has these letters. */
+static TlRecordContext
+read_context(TlSpan flags)
+{
+  for (gsize i = 0; i < flags.size; i++) {
+    char letter = flags.text[i];
+
+    if (letter == 's')
+      return TL_RECORD_IN_SOFTIRQ;
+    if (letter == 'h' || letter == 'H' || letter == 'z' || letter == 'Z')
+      return TL_RECORD_IN_IRQ;
+  }
+  return TL_RECORD_IN_TASK;
+}
+
 /* @text is what follows the bracket before the CPU. */
 static bool
 read_cpu_and_time(TlSpan text, TlFtraceLine *line)
@@ -79,11 +94,13 @@ read_cpu_and_time(TlSpan text, TlFtraceLine *line)
 
   /* The time is the second word if there are flags. */
   TlSpan word;
+  line->context = TL_RECORD_IN_UNKNOWN;
   for (guint i = 0; i < 2 && tl_span_next_word(&text, &word); i++) {
     if (read_time(word, line)) {
       line->body = tl_span_trim_start(text);
       return true;
     }
+    line->context = read_context(word);
   }
   return false;
 }

@@ -1,6 +1,7 @@
 /* Tells the kinds of line apart, and splits "TASK-TID (TGID) [CPU] FLAGS SECONDS: BODY". */
 #pragma once
 
+#include "build/records.h"
 #include "formats/text/span.h"
 
 typedef enum {
@@ -26,6 +27,7 @@ typedef struct {
   gint64 ts;
   /* The clock counts cycles or events, and @ts is that count. */
   bool counts_ticks;
+  TlRecordContext context;
   TlSpan body;
   /* Of a loss or an overrun. */
   guint64 n_lost;

@@ -88,7 +88,8 @@ add_event(Worker *worker, const TlFtraceLine *line)
                                    .cpu = line->cpu,
                                    .tid = line->tid,
                                    .pid = line->pid,
-                                   .args = tl_args_end(args)});
+                                   .args = tl_args_end(args),
+                                   .context = line->context});
   if (line->task.size && !tl_span_is(line->task, "<...>"))
     tl_record_stream_guess_name(stream, line->tid, line->task.text, line->task.size);
 

@@ -1,1 +1,1 @@
-model_sources += files('perf-script.c', 'syntax.c')
+model_sources += files('perf-script.c', 'scheduling.c', 'syntax.c')

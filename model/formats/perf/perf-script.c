@@ -1,5 +1,6 @@
 #include "formats/perf/perf-script.h"
 
+#include "formats/perf/scheduling.h"
 #include "formats/perf/syntax.h"
 #include "formats/text/profile.h"
 
@@ -17,6 +18,7 @@ typedef enum {
 
 typedef struct {
   TlProfile profile;
+  TlPerfScheduling scheduling;
 
   bool has_sample;
   TlSample sample;
@@ -190,6 +192,8 @@ begin_sample(Importer *importer, const TlPerfHeading *heading)
     return;
   }
 
+  if (event.is_tracepoint && !has_frame)
+    tl_perf_scheduling_add(&importer->scheduling, builder, heading);
   importer->has_sample = true;
   importer->sample = (TlSample){
       .ts = heading->ts,
@@ -241,7 +245,9 @@ import_perf_script(TlImport *import, GInputStream *stream, GError **error)
     read_line(&importer, line);
   finish_sample(&importer);
 
-  bool imported = tl_profile_finish(&importer.profile, error);
+  bool imported = tl_profile_finish(&importer.profile, error) &&
+                  tl_perf_scheduling_finish(&importer.scheduling, import->cancellable, error);
+  tl_perf_scheduling_clear(&importer.scheduling);
   tl_profile_clear(&importer.profile);
   tl_buffer_clear(&importer.frames);
   tl_buffer_clear(&importer.frame);
