@@ -12,6 +12,8 @@ typedef struct {
   char *argument;
   int run;
   GStrv shifts;
+  /* Whether the traces must be told apart by their content. */
+  bool fingerprints;
   GStrv symbol_folders;
   TlRowFormat format;
   GOutputStream *output;

@@ -88,6 +88,7 @@ load(const TlInvocation *invocation, guint first, guint count, GError **error)
   gint64 now = g_get_monotonic_time();
   Progress progress = {now, now + PROGRESS_DELAY};
   TlLoadOptions options = {invocation->run, isatty(STDERR_FILENO) ? show_progress : NULL, &progress,
+                           .fingerprints = invocation->fingerprints,
                            .symbol_folders = (const char *const *)invocation->symbol_folders};
   TlTrace *trace = tl_load(inputs + first, count, &options, NULL, error);
 
