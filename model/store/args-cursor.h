@@ -29,17 +29,25 @@ typedef union {
   const char *text;
 } TlArgValue;
 
+/* Like tl_cells_get(), for a column that seldom changes within a block. */
+static inline gint64
+tl_steady_cells_get(const TlCells *cells, guint32 row)
+{
+  return G_LIKELY(cells->bits == 0) ? (gint64)cells->least : tl_cells_get(*cells, row);
+}
+
 /* Only for tl_args_cursor_find(). */
 void tl_args_cursor_open_block(TlArgsCursor *cursor, TlArgsId id);
 
 /* @id must have come from a writer. */
-static inline TlArgSet
+G_ALWAYS_INLINE static inline TlArgSet
 tl_args_cursor_find(TlArgsCursor *cursor, TlArgsId id)
 {
   if (G_UNLIKELY(id / TL_BLOCK_ROWS != cursor->block))
     tl_args_cursor_open_block(cursor, id);
 
-  const guint8 *chunk = cursor->chunks[tl_cells_get(cursor->columns[SET_CHUNK], ID_ROW(id))];
+  const guint8 *chunk =
+      cursor->chunks[tl_steady_cells_get(&cursor->columns[SET_CHUNK], ID_ROW(id))];
   gint64 shape = tl_cells_get(cursor->columns[SET_SHAPE], ID_ROW(id));
 
   return (TlArgSet){chunk, chunk + tl_cells_get(cursor->columns[SET_VALUES], ID_ROW(id)),
@@ -51,17 +59,17 @@ tl_arg_set_next_varint(TlArgSet *set)
 {
   guint64 word;
 
-  if (G_UNLIKELY(*set->values == 0)) {
+  memcpy(&word, set->values, sizeof word);
+  word = GUINT64_FROM_LE(word);
+  if (G_UNLIKELY((guint8)word == 0)) {
     memcpy(&word, set->values + 1, sizeof word);
     set->values += MAX_VARINT_SIZE;
     return word;
   }
 
-  memcpy(&word, set->values, sizeof word);
-  word = GUINT64_FROM_LE(word);
-  guint size = __builtin_ctzll(word) + 1;
+  gsize size = (guint)__builtin_ctzll(word) + 1;
   set->values += size;
-  return word << (64 - 8 * size) >> (64 - 7 * size);
+  return (word << -8 * size % 64 >> -8 * size % 64) >> size;
 }
 
 /* @type is the one that the set's shape gives the value. */
@@ -70,7 +78,10 @@ tl_arg_set_next(TlArgSet *set, TlArgType type)
 {
   TlArgValue value = {0};
 
-  if (type == TL_ARG_STRING) {
+  if (type >= TL_ARG_INT && type <= TL_ARG_BOOL) {
+    guint64 zigzag = tl_arg_set_next_varint(set);
+    value.integer = (gint64)(zigzag >> 1 ^ -(zigzag & 1));
+  } else if (type == TL_ARG_STRING) {
     guint64 offset = tl_arg_set_next_varint(set);
     value.text = (const char *)(offset ? set->chunk + offset : set->values);
     if (!offset)
@@ -78,9 +89,6 @@ tl_arg_set_next(TlArgSet *set, TlArgType type)
   } else if (type == TL_ARG_REAL) {
     memcpy(&value.real, set->values, sizeof value.real);
     set->values += sizeof value.real;
-  } else if (type != TL_ARG_NULL) {
-    guint64 zigzag = tl_arg_set_next_varint(set);
-    value.integer = (gint64)(zigzag >> 1 ^ -(zigzag & 1));
   }
   return value;
 }

@@ -51,7 +51,7 @@ tl_args_new_writer(TlArgs *args)
   return writer;
 }
 
-static void
+G_GNUC_NO_INLINE static void
 store_chunk(TlArgsWriter *writer)
 {
   if (writer->chunk.size == 0)
@@ -99,29 +99,35 @@ tl_args_flush_all(TlArgs *args)
     tl_args_flush(args_writer(args, number));
 }
 
+/* Returns the end of the varint. There must be room for the longest. */
+G_ALWAYS_INLINE static inline guint8 *
+put_varint(guint8 *at, guint64 value)
+{
+  if (G_UNLIKELY(value >> 7 * (MAX_VARINT_SIZE - 1))) {
+    *at = 0;
+    memcpy(at + 1, &value, sizeof value);
+    return at + MAX_VARINT_SIZE;
+  }
+
+  /* The product and the shift divide by 7. */
+  gsize extra = (guint)(__builtin_clzll(value | 1) ^ 63) * 37 >> 8;
+  guint64 word = GUINT64_TO_LE((2 * value + 1) << extra);
+  memcpy(at, &word, sizeof word);
+  return at + extra + 1;
+}
+
+static inline guint64
+zigzag(gint64 value)
+{
+  return (guint64)value << 1 ^ (guint64)(value >> 63);
+}
+
 G_ALWAYS_INLINE static inline void
 write_varint(TlBuffer *out, guint64 value)
 {
-  guint8 *at = tl_buffer_reserve(out, MAX_VARINT_SIZE);
-  gsize start = out->size;
-  guint size = (64 - __builtin_clzll(value | 1) + 6) / 7;
+  guint8 *end = put_varint(tl_buffer_reserve(out, MAX_VARINT_SIZE), value);
 
-  if (G_UNLIKELY(size >= MAX_VARINT_SIZE)) {
-    *at = 0;
-    memcpy(at + 1, &value, sizeof value);
-    out->size += MAX_VARINT_SIZE;
-    return;
-  }
-
-  guint64 word = GUINT64_TO_LE((value << 1 | 1) << (size - 1));
-  memcpy(at, &word, sizeof word);
-  out->size = start + size;
-}
-
-static inline void
-write_integer(TlArgsWriter *writer, gint64 value)
-{
-  write_varint(&writer->chunk, (guint64)value << 1 ^ (guint64)(value >> 63));
+  out->size = end - out->data;
 }
 
 static inline void
@@ -161,7 +167,7 @@ tl_args_add_integer(TlArgsWriter *writer, const char *key, gsize key_size, TlArg
                     gint64 value)
 {
   write_key(&writer->shape, type, key, key_size);
-  write_integer(writer, value);
+  write_varint(&writer->chunk, zigzag(value));
 }
 
 void
@@ -171,7 +177,7 @@ tl_args_add_real(TlArgsWriter *writer, const char *key, gsize key_size, double v
   tl_buffer_append(&writer->chunk, &value, sizeof value);
 }
 
-static void
+G_GNUC_NO_INLINE static void
 write_text(TlBuffer *out, const char *text, gsize size)
 {
   g_autofree char *repaired = NULL;
@@ -203,7 +209,7 @@ tl_args_add_string(TlArgsWriter *writer, const char *key, gsize key_size, const 
   write_string(writer, value, size);
 }
 
-static void
+G_GNUC_NO_INLINE static void
 write_shape(TlArgsWriter *writer)
 {
   const guint8 *end = writer->shape.data + writer->shape.size;
@@ -247,22 +253,45 @@ tl_args_end(TlArgsWriter *writer)
   return writer->shape.size ? add_set(writer, end_shape(writer)) : 0;
 }
 
+static inline bool
+is_integer(TlArgType type)
+{
+  return type >= TL_ARG_INT && type <= TL_ARG_BOOL;
+}
+
+G_ALWAYS_INLINE static inline void
+write_values(TlArgsWriter *writer, const TlArgInput *input, const TlArgInput *end)
+{
+  TlBuffer *chunk = &writer->chunk;
+
+  while (input < end) {
+    if (is_integer(input->type)) {
+      guint8 *at = tl_buffer_reserve(chunk, (const guint8 *)end - (const guint8 *)input);
+
+      G_STATIC_ASSERT(sizeof *input >= MAX_VARINT_SIZE);
+      do
+        at = put_varint(at, zigzag(input->integer));
+      while (++input < end && is_integer(input->type));
+      chunk->size = at - chunk->data;
+      continue;
+    }
+    if (input->type == TL_ARG_STRING)
+      write_string(writer, input->text, input->text_size);
+    else if (input->type == TL_ARG_REAL)
+      tl_buffer_append(chunk, &input->real, sizeof input->real);
+    input++;
+  }
+}
+
 TL_FOR_EACH_PROCESSOR
-TlArgsId
+__attribute__((flatten)) TlArgsId
 tl_args_write(TlArgsWriter *writer, const TlArgInput *inputs, gsize count, TlShapeMemo *memo)
 {
   gsize chunk_number = tl_buffer_count(&writer->chunks, guint8 *) + 1;
 
   if (count == 0)
     return 0;
-  for (const TlArgInput *input = inputs; input < inputs + count; input++) {
-    if (input->type == TL_ARG_STRING)
-      write_string(writer, input->text, input->text_size);
-    else if (input->type == TL_ARG_REAL)
-      tl_buffer_append(&writer->chunk, &input->real, sizeof input->real);
-    else if (input->type != TL_ARG_NULL)
-      write_integer(writer, input->integer);
-  }
+  write_values(writer, inputs, inputs + count);
   if (memo && memo->chunk_number == chunk_number)
     return add_set(writer, memo->shape);
 

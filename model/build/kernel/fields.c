@@ -92,13 +92,19 @@ find_layout(TlFieldReader *reader, TlMeaning meaning, const TlRecord *record, gc
   bool has_tid = record->tid != TL_NO_ID;
   bool has_pid = record->pid != TL_NO_ID;
   guint64 kind = GPOINTER_TO_SIZE(shape) * (guint64)TL_N_MEANINGS + meaning;
-  guint32 *number = tl_map_slot(&reader->layout_numbers, kind << 2 | has_tid << 1 | has_pid);
+  guint64 key = kind << 2 | has_tid << 1 | has_pid;
+  TlMapEntry *recent = &reader->recent_layouts[record->type % TL_RECENT_LAYOUTS];
 
-  if (G_UNLIKELY(!*number)) {
-    add_layout(reader, meaning, record->args, has_tid, has_pid);
-    *number = tl_buffer_count(&reader->layouts, Layout);
+  if (G_UNLIKELY(recent->key != key || !recent->value)) {
+    guint32 *number = tl_map_slot(&reader->layout_numbers, key);
+
+    if (!*number) {
+      add_layout(reader, meaning, record->args, has_tid, has_pid);
+      *number = tl_buffer_count(&reader->layouts, Layout);
+    }
+    *recent = (TlMapEntry){key, *number};
   }
-  return &tl_buffer_items(&reader->layouts, Layout)[*number - 1];
+  return &tl_buffer_items(&reader->layouts, Layout)[recent->value - 1];
 }
 
 G_ALWAYS_INLINE static inline const TlKernelEvent *
@@ -165,11 +171,11 @@ tl_field_reader_read_rows(TlFieldReader *reader, TlRunRows rows, TlBuffer *event
       TlRecord record = {
           .ts = tl_cells_get(cells[TL_STAGED_TS], row),
           .type = tl_cells_get(cells[TL_STAGED_TYPE], row),
-          .cpu = tl_cells_get(cells[TL_STAGED_CPU], row),
-          .tid = tl_cells_get(cells[TL_STAGED_TID], row),
-          .pid = tl_cells_get(cells[TL_STAGED_PID], row),
+          .cpu = tl_steady_cells_get(&cells[TL_STAGED_CPU], row),
+          .tid = tl_steady_cells_get(&cells[TL_STAGED_TID], row),
+          .pid = tl_steady_cells_get(&cells[TL_STAGED_PID], row),
           .args = tl_cells_get(cells[TL_STAGED_ARGS], row),
-          .context = tl_cells_get(cells[TL_STAGED_CONTEXT], row),
+          .context = tl_steady_cells_get(&cells[TL_STAGED_CONTEXT], row),
       };
 
       *time++ = (TlSortPair){record.ts, events->size};

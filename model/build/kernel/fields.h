@@ -55,12 +55,16 @@ tl_event_tracer(const TlKernelEvent *event)
   return &event->type->stream->tracer;
 }
 
+#define TL_RECENT_LAYOUTS 64
+
 /* Belongs to one thread. It starts with only the cursor's store set. */
 typedef struct {
   TlArgsCursor cursor;
   TlBuffer args;
   /* Where the fields are, for each kind of record and shape of arguments that has been seen. */
   TlMap layout_numbers;
+  /* The last of those for each few types of record. */
+  TlMapEntry recent_layouts[TL_RECENT_LAYOUTS];
   TlBuffer layouts;
   TlBuffer steps;
 } TlFieldReader;

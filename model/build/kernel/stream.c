@@ -118,6 +118,13 @@ tl_record_stream_args(TlRecordStream *stream)
 static void
 preview_switch(TlRecordStream *stream, const TlRecord *record)
 {
+  if (G_LIKELY(stream->has_switch && record->cpu == stream->last_switch_cpu &&
+               record->ts >= stream->last_switch_ts))
+    return;
+  stream->has_switch = true;
+  stream->last_switch_cpu = record->cpu;
+  stream->last_switch_ts = record->ts;
+
   guint32 *number = tl_map_slot(&stream->first_switches, (guint32)record->cpu);
 
   if (!*number) {
@@ -142,6 +149,7 @@ preview(TlRecordStream *stream, TlMeaning meaning, const TlRecord *record)
   case TL_MEANS_SYSCALL_LISTED:
   case TL_MEANS_IRQ_LISTED:
   case TL_MEANS_SOFTIRQ_LISTED:
+  case TL_MEANS_LOADED_FILE:
     *tl_buffer_push(&stream->previews, TlRecord) = *record;
     break;
   default:

@@ -80,6 +80,10 @@ struct TlRecordStream {
   TlBuffer previews;
   /* From a CPU to the number of its first switch in the previews, counted from 1. */
   TlMap first_switches;
+  /* Of the last switch that was looked up there. A later one on its CPU cannot be the first. */
+  bool has_switch;
+  gint32 last_switch_cpu;
+  gint64 last_switch_ts;
 
   TlInterner texts;
   /* TlNumberName items. */

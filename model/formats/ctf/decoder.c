@@ -166,7 +166,7 @@ find_zero(const guint8 *bytes)
 }
 
 /* strnlen(), with no call and no branch for the name of a task. It reads the slack. */
-static inline gsize
+G_ALWAYS_INLINE static inline gsize
 measure_text(const guint8 *text, gsize room)
 {
   G_STATIC_ASSERT(TL_CTF_SLACK >= 2 * sizeof(guint64));
@@ -283,18 +283,26 @@ add_label(TlCtfDecoder *decoder, const TlCtfOp *op)
   value->text_size = strnlen(choice->label, MAX_LABEL_SIZE);
 }
 
-/* Integers come in rows, and are most of the fields, so a row is read without going through the
- * other operations' checks. Each takes room, which bounds the work. Returns the operation after. */
+/* Plain integers are most of the fields, and come in rows. A row is read without the other
+ * operations' checks: each takes room, which bounds the work. Returns the operation after. */
 G_ALWAYS_INLINE static inline const TlCtfOp *
-read_integers(TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
+read_plain_integers(TlCtfDecoder *decoder, const TlCtfOp *op, guint64 position)
 {
+  const guint8 *bytes = decoder->bytes;
+  guint64 origin = decoder->origin;
+  guint64 limit = decoder->limit;
   guint64 end;
 
   do {
+    guint64 word = GUINT64_FROM_LE(tl_hash_load(&bytes[origin + position / 8], sizeof word));
+    guint64 integer = ((word & op->plain_mask) ^ op->sign_bit) - op->sign_bit;
+
     end = position + op->bits;
-    store_integer(decoder, op, read_bits(decoder, op, position));
+    decoder->slots[op->slot] = integer;
+    if (op->key)
+      add_value(decoder, op, op->shown_as)->integer = (gint64)integer;
     position = tl_ctf_align(end, ++op);
-  } while (op->code == TL_CTF_OP_INTEGER && position <= decoder->limit);
+  } while (op->plain_mask && position <= limit);
   decoder->position = end;
   return op;
 }
@@ -319,14 +327,19 @@ tl_ctf_decoder_run(TlCtfDecoder *decoder, guint32 start)
 
     if (G_UNLIKELY(position > decoder->limit))
       return TL_CTF_SHORT;
+    if (op->plain_mask) {
+      next = read_plain_integers(decoder, op, position);
+      continue;
+    }
     if (G_UNLIKELY(++steps > FREE_STEPS) &&
         steps - FREE_STEPS > (position - first_position) * STEPS_PER_BIT)
       return TL_CTF_TOO_MANY_STEPS;
-    decoder->position = position;
 
+    decoder->position = position;
     switch ((TlCtfOpcode)op->code) {
     case TL_CTF_OP_INTEGER:
-      next = read_integers(decoder, op, position);
+      decoder->position += op->bits;
+      store_integer(decoder, op, read_bits(decoder, op, position));
       break;
     case TL_CTF_OP_VARINT:
       status = read_varint(decoder, op);

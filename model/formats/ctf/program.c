@@ -84,6 +84,24 @@ compile_event(TlCtfProgram *program, TlCtfCompiler *compiler, const TlCtfEventCl
   stream->default_event = stream->events.count == 1 ? class->id : 0;
 }
 
+/* Works out once what the decoder would otherwise ask of every field. */
+static void
+simplify(GArray *ops)
+{
+  for (guint i = 0; i < ops->len; i++) {
+    TlCtfOp *op = &g_array_index(ops, TlCtfOp, i);
+
+    if (op->code == TL_CTF_OP_INTEGER && op->alignment_mask >= 7 && !op->is_big_endian &&
+        !op->reverses_bits && op->shown_as != TL_ARG_BOOL) {
+      op->plain_mask = G_MAXUINT64 >> (64 - op->bits);
+      op->sign_bit = (guint64)op->is_signed << (op->bits - 1);
+    }
+    if (op->code == TL_CTF_OP_JUMP && op->alignment_mask == 0 &&
+        g_array_index(ops, TlCtfOp, op->target).code == TL_CTF_OP_END)
+      *op = g_array_index(ops, TlCtfOp, op->target);
+  }
+}
+
 TlCtfProgram *
 tl_ctf_program_new(TlCtfMetadata *metadata, GError **error)
 {
@@ -110,5 +128,8 @@ tl_ctf_program_new(TlCtfMetadata *metadata, GError **error)
   for (guint i = 0; i < metadata->event_classes->len; i++)
     compile_event(program, compiler, &g_array_index(metadata->event_classes, TlCtfEventClass, i));
 
-  return tl_ctf_compiler_check(compiler, error) ? g_steal_pointer(&program) : NULL;
+  if (!tl_ctf_compiler_check(compiler, error))
+    return NULL;
+  simplify(program->ops);
+  return g_steal_pointer(&program);
 }

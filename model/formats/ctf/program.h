@@ -51,6 +51,11 @@ typedef struct {
   const char *key;
   /* Also the number of choices. */
   guint64 length;
+
+  /* Of a little-endian integer that starts a byte and is shown as it is: its bits, and its sign's.
+   * Otherwise 0. */
+  guint64 plain_mask;
+  guint64 sign_bit;
 } TlCtfOp;
 
 typedef struct {
