@@ -1,5 +1,6 @@
 #include "build/kernel/calls.h"
 
+#include "build/kernel/addresses.h"
 #include "build/kernel/call-names.h"
 #include "build/kernel/tasks.h"
 
@@ -101,7 +102,7 @@ call_time(const TlCallStacks *stacks, TlCallKind kind, gint64 ts)
 
 void
 tl_calls_begin(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64 ts,
-               TlStringId name, TlArgsId args)
+               TlStringId name, TlStackId source, TlArgsId args)
 {
   guint32 number = machine->free_call;
 
@@ -119,7 +120,8 @@ tl_calls_begin(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64
                                        .ts = call_time(stacks, kind, ts),
                                        .name = name,
                                        .category = machine->categories[kind],
-                                       .args = args});
+                                       .args = args,
+                                       .stack = source});
   if (kinds[kind].has_named_exits)
     ++*open_count(machine, stacks, kind, name);
 }
@@ -157,17 +159,31 @@ tl_calls_end_thread(TlMachine *machine, TlCallStacks *stacks, gint64 ts)
       tl_calls_end(machine, stacks, innermost_first[i], ts, 0);
 }
 
+static TlAddressName
+name_call(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event)
+{
+  TlAddressName name = {0};
+
+  if (kind == TL_CALL_KIND_FUNCTION && tl_event_has(event, TL_FIELD_NUMBER))
+    name = tl_addresses_name(machine, event, 0, tl_event_integer(event, TL_FIELD_NUMBER),
+                             TL_ADDRESS_OF_FUNCTION);
+  if (!name.function)
+    name.function = tl_call_name(machine, kind, event);
+  return name;
+}
+
 void
 tl_calls_enter(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event, TlCpu *cpu,
                TlTask *task)
 {
   TlCallStacks *stacks = tl_calls_stacks(kind, cpu, task);
+  TlAddressName name = name_call(machine, kind, event);
 
   /* System calls never nest, so the exit of one that is still open was lost. */
   if (kind == TL_CALL_KIND_SYSCALL)
     tl_calls_end(machine, stacks, kind, event->ts, 0);
   machine->n_calls_without_thread += !task && !is_interrupt(kind);
-  tl_calls_begin(machine, stacks, kind, event->ts, tl_call_name(machine, kind, event), event->args);
+  tl_calls_begin(machine, stacks, kind, event->ts, name.function, name.stack, event->args);
 
   if (kind == TL_CALL_KIND_FUNCTION && tl_event_has(event, TL_FIELD_STATE)) {
     gint64 start = call_time(stacks, kind, event->ts);
@@ -204,7 +220,7 @@ tl_calls_leave(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event, 
   if (!kinds[kind].has_named_exits)
     tl_calls_end(machine, stacks, kind, event->ts, event->args);
   else if (tl_event_has(event, TL_FIELD_NUMBER))
-    unwind(machine, stacks, kind, event->ts, tl_call_name(machine, kind, event));
+    unwind(machine, stacks, kind, event->ts, name_call(machine, kind, event).function);
   else
     tl_calls_end(machine, stacks, kind, event->ts, 0);
 }

@@ -12,8 +12,9 @@ void tl_calls_start(TlMachine *machine);
 TlCallStacks *tl_calls_stacks(TlCallKind kind, TlCpu *cpu, TlTask *task);
 TlTrackId tl_calls_track(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind);
 
+/* @source, which can be 0, is where the function is defined. */
 void tl_calls_begin(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64 ts,
-                    TlStringId name, TlArgsId args);
+                    TlStringId name, TlStackId source, TlArgsId args);
 /* Ends the innermost call of that kind, if there is one. */
 void tl_calls_end(TlMachine *machine, TlCallStacks *stacks, TlCallKind kind, gint64 ts,
                   TlArgsId args);

@@ -1,5 +1,6 @@
 #include "build/kernel/interpreter.h"
 
+#include "build/kernel/addresses.h"
 #include "build/kernel/backtraces.h"
 #include "build/kernel/call-names.h"
 #include "build/kernel/calls.h"
@@ -78,6 +79,7 @@ tl_interpreter_prepare(TlRecordStream *stream)
   stream->dialect = tl_state_dialect(&stream->tracer);
   machine->is_ltt |= tl_tracer_is_ltt(&stream->tracer);
   prepare_types(stream);
+  tl_addresses_preview(machine, stream);
   tl_call_names_add_labels(machine, stream);
 
   for (gsize i = 0; i < tl_buffer_count(&stream->previews, TlRecord); i++) {
@@ -241,5 +243,6 @@ tl_interpreter_finish(TlMachine *machine)
 {
   tl_scheduler_finish(machine);
   tl_calls_finish(machine);
+  tl_addresses_finish(machine->addresses);
   tl_tasks_finish(machine);
 }

@@ -1,5 +1,7 @@
 #include "build/kernel/machine.h"
 
+#include "build/kernel/addresses.h"
+
 /* The kernel's PROC_PID_INIT_INO */
 #define ROOT_NAMESPACE 0xEFFFFFFC
 
@@ -33,6 +35,7 @@ tl_machine_new(TlBuilder *builder, TlBuffer *deferred_states, bool shares_ids)
   machine->builder = builder;
   machine->deferred_states = deferred_states;
   machine->arena = tl_arena_new();
+  machine->addresses = tl_addresses_new(builder);
   machine->ids.is_shared = shares_ids;
   return machine;
 }
@@ -62,6 +65,7 @@ tl_machine_free(TlMachine *machine)
 
   tl_map_clear(&machine->open_markers);
   tl_map_clear(&machine->frames);
+  tl_addresses_free(machine->addresses);
   tl_buffer_clear(&machine->scratch);
   tl_arena_free(machine->arena);
   g_free(machine);

@@ -88,6 +88,8 @@ typedef struct {
   bool is_shared;
 } TlIdSpace;
 
+typedef struct TlAddresses TlAddresses;
+
 struct TlMachine {
   TlBuilder *builder;
   TlArena *arena;
@@ -130,8 +132,9 @@ struct TlMachine {
 
   /* From the TlKey of an async marker to the number of its slices that are open. */
   TlMap open_markers;
-  /* From an address to a TlFrameId. */
+  /* From an address that has no name to a TlFrameId. */
   TlMap frames;
+  TlAddresses *addresses;
   TlBuffer scratch;
 
   guint64 n_unusable_switches;

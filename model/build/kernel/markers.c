@@ -160,7 +160,7 @@ read_thread_slice(const Marker *marker, TlPhase phase, TlCallStacks *stacks, TlT
 
   tl_tasks_adopt(machine, task, marker->pid);
   if (phase == TL_PHASE_BEGIN)
-    tl_calls_begin(machine, stacks, TL_CALL_KIND_MARKER, marker->ts, name, 0);
+    tl_calls_begin(machine, stacks, TL_CALL_KIND_MARKER, marker->ts, name, 0, 0);
   else
     tl_builder_add_slice(machine->builder, tl_calls_track(machine, stacks, TL_CALL_KIND_MARKER),
                          &(TlSliceEvent){.phase = phase, .ts = marker->ts, .name = name});

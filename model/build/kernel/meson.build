@@ -1,10 +1,12 @@
 model_sources += files(
+  'addresses.c',
   'backtraces.c',
   'call-names.c',
   'calls.c',
   'fields.c',
   'interpreter.c',
   'interrupts.c',
+  'loaded-files.c',
   'machine.c',
   'markers.c',
   'merge.c',

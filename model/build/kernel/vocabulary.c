@@ -80,8 +80,8 @@ static const EventNames event_names[] = {
     {TL_MEANS_CPU_FREQUENCY, ANY, "cpu_frequency power_cpu_frequency"},
     {TL_MEANS_CPU_IDLE, ANY, "cpu_idle power_cpu_idle"},
     {TL_MEANS_MARKER, LINUX, "tracing_mark_write print 0"},
-    {TL_MEANS_BOOKKEEPING, ANY,
-     "lttng_statedump_* lttng_ust_statedump:* lttng_ust_lib:* lttng_ust_dl:*"},
+    {TL_MEANS_LOADED_FILE, ANY, "lttng_ust_statedump:* lttng_ust_lib:* lttng_ust_dl:*"},
+    {TL_MEANS_BOOKKEEPING, ANY, "lttng_statedump_*"},
     {TL_MEANS_BOOKKEEPING, LTT,
      "core.* metadata.* statedump.* list.* global_state.* fd_state.* vm_state.* module_state.* "
      "netif_state.* irq_state.* swap_state.*"},
@@ -250,6 +250,8 @@ tl_vocabulary_backtrace_part(TlMeaning meaning, const char *key)
 {
   if (match_first("context.callstack_user[*", key))
     return TL_BACKTRACE_USER;
+  if (meaning == TL_MEANS_NOTHING && match_first("context.ip", key))
+    return TL_BACKTRACE_TRACEPOINT;
   if (match_any("context.callstack_kernel[* perf_callchain[*", key) ||
       (meaning == TL_MEANS_STACK_DUMP && match_first("eip[*", key)))
     return TL_BACKTRACE_KERNEL;

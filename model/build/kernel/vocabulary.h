@@ -48,6 +48,7 @@ typedef enum {
   TL_MEANS_CPU_FREQUENCY,
   TL_MEANS_CPU_IDLE,
   TL_MEANS_MARKER,
+  TL_MEANS_LOADED_FILE,
   /* Describes the system or the trace, and not something that happened. */
   TL_MEANS_BOOKKEEPING,
   TL_N_MEANINGS,
@@ -83,6 +84,8 @@ typedef enum {
 /* Which part of a backtrace a field is an address of, from the outermost. */
 typedef enum {
   TL_BACKTRACE_USER,
+  /* The place of a userspace tracepoint. */
+  TL_BACKTRACE_TRACEPOINT,
   TL_BACKTRACE_KERNEL,
   TL_BACKTRACE_NONE,
 } TlBacktracePart;

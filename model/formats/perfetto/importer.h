@@ -1,6 +1,7 @@
 /* What the parts of the importer share while a file is read. */
 #pragma once
 
+#include "formats/expansion.h"
 #include "formats/perfetto/sequence.h"
 
 typedef struct TlPfTracks TlPfTracks;
@@ -26,6 +27,9 @@ typedef struct {
   guint64 era;
   /* The trace says that Tracelane wrote it, so the conventions of schema.h hold. */
   bool is_own;
+  /* The bytes that compressed packets and long interned values have stood for. */
+  guint64 expansion;
+  bool expands_too_far;
 
   /* The packet that is being read. @clock is NULL if it has no time. */
   guint64 offset;
@@ -70,11 +74,23 @@ tl_pf_find_entry(TlPfImporter *importer, TlPfTable table, guint64 iid)
   return entry;
 }
 
+/* Returns false once the trace is past the limit, and is to be refused. */
+static inline bool
+tl_pf_expand(TlPfImporter *importer, gsize size)
+{
+  importer->expansion += size;
+  importer->expands_too_far |= tl_expands_too_far(importer->expansion, importer->offset);
+  return !importer->expands_too_far;
+}
+
+/* Shorter values are what interning is for, and are not counted as expansion. */
+#define TL_PF_LONG_ENTRY 1024
+
 /* Absent if @entry is NULL. */
 static inline TlWire
 tl_pf_entry_message(TlPfImporter *importer, const TlPfEntry *entry)
 {
-  if (!entry)
+  if (!entry || (entry->size > TL_PF_LONG_ENTRY && !tl_pf_expand(importer, entry->size)))
     return (TlWire){0};
 
   const guint8 *start = importer->sequence->state.messages.data + entry->offset;

@@ -139,6 +139,8 @@ read_compressed(TlPfImporter *importer, guint64 number, TlWire compressed)
                                        : !tl_pf_inflate(compressed, &bytes);
   TlWire packets = tl_wire_of_buffer(&bytes, &damaged);
 
+  if (!tl_pf_expand(importer, bytes.size))
+    return;
   for (TlField field; tl_wire_next(&packets, &field);)
     if (field.number == TL_PF_PACKET_TAG >> 3)
       read_inner_packet(importer, field.bytes);

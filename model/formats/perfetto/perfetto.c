@@ -240,6 +240,8 @@ read_piece(gpointer worker, gpointer data)
 
     importer->offset = piece->offset + (packet->start - piece->bytes.data) - packet->header_size;
     tl_pf_read_packet(importer, packet);
+    if (importer->expands_too_far)
+      return false;
   }
   return true;
 }
@@ -255,7 +257,12 @@ read_packets(Reader *reader, GInputStream *stream, GCancellable *cancellable, GE
   tl_pipeline_run(&pipeline, reader);
   if (reader->error)
     g_propagate_error(error, reader->error);
-  return !reader->error;
+  else if (reader->importer.expands_too_far)
+    g_set_error(error, TL_ERROR, TL_ERROR_LIMIT,
+                _("by byte %llu, the trace expands to more than %d times its size, which is the "
+                  "limit"),
+                (unsigned long long)reader->importer.offset, TL_EXPANSION_RATIO);
+  return !reader->error && !reader->importer.expands_too_far;
 }
 
 static void

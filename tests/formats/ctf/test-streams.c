@@ -1,3 +1,4 @@
+#include "support/cuts.h"
 #include "writer.h"
 
 #define UUID "0123456789abcdef"
@@ -231,7 +232,10 @@ test_cut_stream(void)
 {
   g_autoptr(Writer) writer = write_three_packets();
   const gsize packet_size = writer->bytes->len / 3;
+  g_autofree char *whole_packets = g_strdup_printf("^(?s:.{%zu})*$", packet_size);
 
+  test_cut_everywhere(
+      &(TestCuts){writer->bytes->data, writer->bytes->len, "t/a", "t", whole_packets});
   for (gsize size = 1; size <= writer->bytes->len; size++) {
     gsize rest = size % packet_size;
     gsize whole = size / packet_size * 2 + (MAX(rest, HEADER_SIZE) - HEADER_SIZE) / TICK_SIZE;

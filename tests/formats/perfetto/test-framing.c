@@ -1,6 +1,7 @@
 /* Recognising, compression, and files that are cut or damaged. */
 #include "load/load.h"
 #include "protobuf.h"
+#include "support/cuts.h"
 
 #include <zlib.h>
 #include <zstd.h>
@@ -47,25 +48,30 @@ try_loading(const guint8 *bytes, gsize size)
 }
 
 static void
+check_cut(TlTrace *trace, gsize size, gconstpointer data)
+{
+  const guint *ends = data;
+  guint n_whole = 0;
+
+  while (ends[n_whole] <= size)
+    n_whole++;
+  g_assert_cmpint(trace != NULL, ==, n_whole > 0);
+  if (!trace)
+    return;
+
+  g_autofree char *count = g_strdup_printf("%u", n_whole);
+  test_assert_rows(trace, ROWS, count);
+  test_assert_rows(trace, PROBLEMS, size == ends[n_whole - 1] ? "" : "truncated|1");
+}
+
+static void
 test_cut_anywhere(void)
 {
   guint ends[G_N_ELEMENTS(packets)];
   g_autoptr(GByteArray) all = encode_all(ends);
-  guint n_whole = 0;
 
-  for (guint size = 1; size <= all->len; size++) {
-    g_autoptr(TlTrace) trace = try_loading(all->data, size);
-    bool between_packets = size == ends[n_whole];
-
-    n_whole += between_packets;
-    g_assert_cmpint(trace != NULL, ==, n_whole > 0);
-    if (!trace)
-      continue;
-
-    g_autofree char *count = g_strdup_printf("%u", n_whole);
-    test_assert_rows(trace, ROWS, count);
-    test_assert_rows(trace, PROBLEMS, between_packets ? "" : "truncated|1");
-  }
+  test_cut_everywhere(
+      &(TestCuts){all->data, all->len, .looks_whole = "", .check = check_cut, .data = ends});
 }
 
 static void
