@@ -132,6 +132,7 @@ tl_application_startup(GApplication *application)
       {"win.open", "<Control>o"},
       {"win.open-folder", "<Control><Shift>o"},
       {"win.close-tab", "<Control>w"},
+      {"win.record", "<Control><Shift>r"},
       {"win.reload", "<Control>r"},
       {"win.export-trace", "<Control>e"},
       {"win.export-picture", "<Control><Shift>e"},

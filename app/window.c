@@ -10,6 +10,7 @@
 #include "opening.h"
 #include "problems.h"
 #include "recent.h"
+#include "record/dialog.h"
 #include "settings.h"
 #include "store/describe.h"
 
@@ -387,6 +388,7 @@ tl_window_init(TlWindow *self)
   g_signal_connect_swapped(self->tabs, "page-attached", G_CALLBACK(on_page_attached), self);
   g_signal_connect_swapped(self->tabs, "close-page", G_CALLBACK(on_page_closing), self);
   g_signal_connect_swapped(self->tabs, "create-window", G_CALLBACK(open_window_for_tab), self);
+  tl_add_record_action(self);
   tl_settings_remember_size(GTK_WINDOW(self));
   tl_accept_drops(self, self->drop_area, self->drop_hint);
   update(self);

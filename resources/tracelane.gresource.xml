@@ -6,6 +6,8 @@
     <file>ui/comparison-changes.ui</file>
     <file>ui/comparison.ui</file>
     <file>ui/panels.ui</file>
+    <file>ui/record-form.ui</file>
+    <file>ui/record.ui</file>
     <file>ui/search.ui</file>
     <file>ui/tab.ui</file>
     <file>ui/window.ui</file>
