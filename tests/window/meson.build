@@ -11,7 +11,7 @@ window_test_dep = declare_dependency(
 )
 drag_source = executable('drag-source', 'drag-source.c', dependencies: x11_deps)
 
-foreach name : ['comparing', 'moving', 'noting', 'opening', 'record', 'selecting', 'tabs', 'tasks', 'tracks']
+foreach name : ['comparing', 'moving', 'noting', 'opening', 'record', 'selecting', 'tabs', 'tasks', 'tracks', 'waits']
   test('window-' + name, find_program('on-private-desktop'),
     args: executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
     depends: [app, cli, drag_source, record_workload],
