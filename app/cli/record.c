@@ -116,6 +116,26 @@ report_problems(TlRecording *recording)
   }
 }
 
+/* Scripts get only what went wrong. */
+static bool
+run_and_report(TlRecorder *recorder, const TlRecordRequest *request, GError **error)
+{
+  TlRecording *recording = tl_recorder_get_recording(recorder);
+
+  if (isatty(STDERR_FILENO) && request->pid)
+    tl_report(_("recording process %d; Ctrl+C stops"), request->pid);
+  if (!tl_recorder_run(recorder, error))
+    return false;
+
+  unsigned long n_samples = tl_recording_count_samples(recording);
+  report_problems(recording);
+  if (isatty(STDERR_FILENO))
+    tl_report(
+        g_dngettext(GETTEXT_PACKAGE, "%lu sample is in %s", "%lu samples are in %s", n_samples),
+        n_samples, request->output);
+  return true;
+}
+
 /* An error is reported at once, since the program may run on for long. */
 static int
 record(const TlRecordRequest *request)
@@ -123,10 +143,8 @@ record(const TlRecordRequest *request)
   g_autoptr(GError) error = NULL;
   g_autoptr(TlRecorder) recorder = tl_recorder_start(request, &error);
 
-  if (recorder && tl_recorder_run(recorder, &error)) {
-    report_problems(tl_recorder_get_recording(recorder));
+  if (recorder && run_and_report(recorder, request, &error))
     return tl_recorder_wait(recorder);
-  }
   tl_report("%s", error->message);
   if (recorder)
     tl_recorder_wait(recorder);

@@ -9,10 +9,10 @@
 #include <poll.h>
 #include <sys/signalfd.h>
 
-#define FLUSH_INTERVAL (TL_NS_PER_SECOND / 2)
+#define FLUSH_INTERVAL (TL_NS_PER_SECOND / 4)
 #define POLLED_TICK_INTERVAL (TL_NS_PER_SECOND / 10)
-/* Until the first sample, a file that has the output's name is kept for this long. */
-#define EMPTY_GRACE (5 * TL_NS_PER_SECOND)
+/* How long the output's name waits for a first sample of Python. */
+#define PYTHON_GRACE (5 * TL_NS_PER_SECOND)
 #define MAX_SAMPLERS 2
 
 enum {
@@ -33,7 +33,7 @@ struct TlRecorder {
   TlOutput *output;
   bool is_published;
   TlRecording *recording;
-  gint64 start;
+  gint64 publish_by;
 
   Sampling samplings[MAX_SAMPLERS];
   guint n_samplings;
@@ -152,7 +152,7 @@ tl_recorder_start(const TlRecordRequest *request, GError **error)
        !start_sampling(self, &tl_native_sampler, request, error)) ||
       (request->command && !release_program(self, error)))
     return NULL;
-  self->start = tl_recording_now();
+  self->publish_by = tl_recording_now() + (request->python ? PYTHON_GRACE : 0);
   return g_steal_pointer(&self);
 }
 
@@ -241,14 +241,14 @@ tick_if_due(TlRecorder *self, guint index, GError **error)
   return sampling->sampler->tick(sampling->state, now, error);
 }
 
-/* A sampler can refuse a program after it has begun to run, which must not cost an older file. */
+/* An interpreter is refused only once it has begun to run, which must not cost an older file. */
 static bool
 flush(TlRecorder *self, GError **error)
 {
   if (!tl_recording_flush(self->recording, error))
     return tl_output_blame(self->output, error);
-  if (self->is_published || (tl_recording_count_samples(self->recording) == 0 &&
-                             tl_recording_now() < self->start + EMPTY_GRACE))
+  if (self->is_published ||
+      (tl_recording_count_samples(self->recording) == 0 && tl_recording_now() < self->publish_by))
     return true;
   self->is_published = true;
   return tl_output_publish(self->output, error);
@@ -257,7 +257,7 @@ flush(TlRecorder *self, GError **error)
 static bool
 keep_sampling(TlRecorder *self, GError **error)
 {
-  gint64 next_flush = self->start + POLLED_TICK_INTERVAL;
+  gint64 next_flush = 0;
   gint64 deadline;
 
   do {

@@ -139,6 +139,19 @@ test_killed_recorder(void)
 }
 
 static void
+test_killed_before_any_sample(void)
+{
+  if (skip_unless_sampling())
+    return;
+  run_script("$RECORD --rate 1 sh -c 'until [ -e " OUTPUT_NAME " ]; do sleep 0.01; done; "
+             "kill -KILL $PPID'; ls -A",
+             0, OUTPUT_NAME "\n", "*");
+
+  g_autoptr(TlTrace) trace = load_recording();
+  test_assert_rows(trace, "select count(*) from problem", "0");
+}
+
+static void
 test_full_disk(void)
 {
   if (skip_unless_sampling())
@@ -160,6 +173,7 @@ main(int argc, char **argv)
   g_test_add_func("/recorder/signals", test_signals);
   g_test_add_func("/recorder/program-survives-interrupt", test_program_survives_interrupt);
   g_test_add_func("/recorder/killed-recorder", test_killed_recorder);
+  g_test_add_func("/recorder/killed-before-any-sample", test_killed_before_any_sample);
   g_test_add_func("/recorder/full-disk", test_full_disk);
   return g_test_run();
 }
