@@ -1,5 +1,6 @@
 #include "export-output.h"
 #include "loading.h"
+#include "notes/notebook.h"
 #include "paint/picture.h"
 #include "range.h"
 
@@ -8,6 +9,7 @@
 static char *output_path;
 static char *size_text;
 static char *view_name;
+static char *notes_path;
 static gboolean dark;
 
 static const GOptionEntry options[] = {
@@ -16,6 +18,8 @@ static const GOptionEntry options[] = {
     {"size", 0, 0, G_OPTION_ARG_STRING, &size_text, N_("Its size in pixels (1600x900)"), N_("WxH")},
     {"view", 0, 0, G_OPTION_ARG_STRING, &view_name,
      N_("What to draw (the timeline, if the trace has times)"), "timeline|flamegraph"},
+    {"notes", 0, 0, G_OPTION_ARG_FILENAME, &notes_path,
+     N_("Draw the notes and the view that the window saved"), N_("FILE")},
     {"dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_("Draw on a dark background")},
     {NULL},
 };
@@ -50,6 +54,29 @@ parse_options(TlPicture *picture, GError **error)
          tl_usage_error(error, _("-o must name a .png, .svg or .pdf file"));
 }
 
+/* The shifts of the notes come first, so that those of the command line win. */
+static TlTrace *
+load_with_notes(const TlInvocation *invocation, const TlNotes *notes, GError **error)
+{
+  g_autoptr(GPtrArray) shifts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  TlInvocation noted = *invocation;
+
+  for (guint i = 0; notes->traces->len == g_strv_length(noted.traces) && noted.traces[i]; i++) {
+    const TlNotedTrace *trace = &g_array_index(notes->traces, TlNotedTrace, i);
+    if (trace->aligned)
+      g_ptr_array_add(shifts, g_strdup_printf("%u=%" G_GINT64_FORMAT, i, trace->shift));
+  }
+  for (char **shift = invocation->shifts; shift && *shift; shift++)
+    g_ptr_array_add(shifts, g_strdup(*shift));
+  noted.shifts = (GStrv)shifts->pdata;
+  noted.fingerprints = true;
+
+  TlTrace *trace = tl_invocation_load(&noted, error);
+  if (trace && !tl_notes_concern(notes, trace))
+    tl_report(_("warning: %s was made for another trace"), notes_path);
+  return trace;
+}
+
 static bool
 run_render(const TlInvocation *invocation, GError **error)
 {
@@ -57,9 +84,20 @@ run_render(const TlInvocation *invocation, GError **error)
   if (!parse_options(&picture, error))
     return false;
 
+  g_autoptr(TlNotes) notes = notes_path ? tl_notes_read_file(notes_path, error) : NULL;
+  if (notes_path && !notes) {
+    g_prefix_error(error, "%s: ", notes_path);
+    return false;
+  }
+  picture.notes = notes;
+
   /* Formats go by content, so a trace can well be called out.png. */
   g_autoptr(TlOutput) output = tl_invocation_open_output(invocation, output_path, error);
-  g_autoptr(TlTrace) trace = output ? tl_invocation_load(invocation, error) : NULL;
+  if (!output)
+    return false;
+
+  g_autoptr(TlTrace) trace =
+      notes ? load_with_notes(invocation, notes, error) : tl_invocation_load(invocation, error);
   g_autoptr(TlScope) scope = trace ? tl_range_scope(trace, error) : NULL;
   if (!scope)
     return false;

@@ -4,12 +4,15 @@
 #include "base/sort.h"
 #include "export/export-private.h"
 #include "sql/args-table.h"
+#include "sql/value.h"
 
 #include <sqlite3.h>
 
 #define INSTRUCTIONS_BETWEEN_CHECKS 100000
 /* Indexing takes about as long as copying. */
 #define STEPS_A_ROW 2
+/* Starting a statement costs more than one row does. */
+#define ROWS_AN_INSERT 48
 
 /* Beside the ids, what queries usually search and join by. */
 static const char *const indexes[][2] = {
@@ -42,6 +45,10 @@ typedef struct {
   sqlite3_stmt *insert;
   Role roles[TL_SQL_MAX_COLUMNS];
   TlSqlRow row;
+  guint n_columns;
+  /* Of the rows that wait to be inserted. */
+  TlValue cells[ROWS_AN_INSERT * TL_SQL_MAX_COLUMNS];
+  guint n_cells;
 } Copying;
 
 static bool
@@ -91,20 +98,57 @@ create_table(Copying *self)
                                       [TL_CELL_TEXT_POINTER] = "TEXT"};
   const TlSqlColumn *columns = self->table->columns;
   g_autoptr(GString) create = g_string_new(NULL);
-  g_autoptr(GString) insert = g_string_new(NULL);
 
   g_string_printf(create, "CREATE TABLE %s (", self->table->name);
-  g_string_printf(insert, "INSERT INTO %s VALUES (", self->table->name);
   for (guint i = 0; columns[i].name; i++) {
     const char *next = columns[i + 1].name ? ", " : ")";
 
     g_string_append_printf(create, "%s %s%s%s", columns[i].name, types[columns[i].type->cell],
                            columns[i].traits & TL_SQL_ID ? " PRIMARY KEY" : "", next);
-    g_string_append_printf(insert, "?%s", next);
+    self->n_columns = i + 1;
     self->roles[i] = find_role(self, columns[i].name);
   }
-  return execute(self, create->str) &&
-         check(self, sqlite3_prepare_v2(self->connection, insert->str, -1, &self->insert, NULL));
+  return execute(self, create->str);
+}
+
+static bool
+prepare_insert(Copying *self)
+{
+  g_autoptr(GString) sql = g_string_new(NULL);
+
+  g_string_printf(sql, "INSERT INTO %s VALUES (?", self->table->name);
+  for (guint i = 1; i < self->n_cells; i++)
+    g_string_append(sql, i % self->n_columns ? ", ?" : "), (?");
+  g_string_append_c(sql, ')');
+  sqlite3_finalize(self->insert);
+  return check(self, sqlite3_prepare_v2(self->connection, sql->str, -1, &self->insert, NULL));
+}
+
+static void
+bind_value(sqlite3_stmt *statement, int index, TlValue value)
+{
+  if (value.type == TL_VALUE_INTEGER)
+    sqlite3_bind_int64(statement, index, value.integer);
+  else if (value.type == TL_VALUE_REAL)
+    sqlite3_bind_double(statement, index, value.real);
+  else if (value.type == TL_VALUE_TEXT)
+    sqlite3_bind_text(statement, index, value.text, -1, SQLITE_STATIC);
+  else
+    sqlite3_bind_null(statement, index);
+}
+
+static void
+insert_cells(Copying *self)
+{
+  int count = (int)self->n_cells;
+
+  if (count && (sqlite3_bind_parameter_count(self->insert) == count || prepare_insert(self))) {
+    for (int i = 0; i < count; i++)
+      bind_value(self->insert, i + 1, self->cells[i]);
+    check(self, sqlite3_step(self->insert));
+    sqlite3_reset(self->insert);
+  }
+  self->n_cells = 0;
 }
 
 /* Returns false for NULL. */
@@ -128,8 +172,8 @@ apply_role(Copying *self, Role role, gint64 *cell)
   return true;
 }
 
-static void
-bind_cell(Copying *self, int index)
+static TlValue
+read_cell(Copying *self, guint index)
 {
   const TlSqlColumn *column = &self->table->columns[index];
   TlCellType type = column->type->cell;
@@ -137,16 +181,12 @@ bind_cell(Copying *self, int index)
   gint64 cell;
 
   if (!tl_sql_read(&self->row, column, &cell) || (role && !apply_role(self, role, &cell)))
-    sqlite3_bind_null(self->insert, index + 1);
-  else if (type == TL_CELL_INTEGER)
-    sqlite3_bind_int64(self->insert, index + 1, cell);
-  else if (type == TL_CELL_STRING_ID)
-    sqlite3_bind_text(self->insert, index + 1, tl_trace_string(self->row.trace, cell), -1,
-                      SQLITE_STATIC);
-  else if (type == TL_CELL_TEXT_POINTER)
-    sqlite3_bind_text(self->insert, index + 1, (const char *)(gintptr)cell, -1, SQLITE_STATIC);
-  else
-    sqlite3_bind_double(self->insert, index + 1, tl_cell_to_real(cell));
+    return (TlValue){TL_VALUE_NULL};
+  if (type == TL_CELL_STRING_ID)
+    return tl_value_text(tl_trace_string(self->row.trace, cell));
+  if (type == TL_CELL_TEXT_POINTER)
+    return tl_value_text((const char *)(gintptr)cell);
+  return type == TL_CELL_INTEGER ? tl_value_integer(cell) : tl_value_real(tl_cell_to_real(cell));
 }
 
 /* For the tables that are not lanes. */
@@ -174,10 +214,10 @@ copy_rows(Copying *self, guint32 begin, guint32 end)
   for (row->number = begin; row->number < end && tl_export_step(self->export); row->number++) {
     if ((self->table->skips && self->table->skips(row)) || !is_in_range(self))
       continue;
-    for (int i = 0; self->table->columns[i].name; i++)
-      bind_cell(self, i);
-    check(self, sqlite3_step(self->insert));
-    sqlite3_reset(self->insert);
+    for (guint i = 0; i < self->n_columns; i++)
+      self->cells[self->n_cells++] = read_cell(self, i);
+    if (self->n_cells == ROWS_AN_INSERT * self->n_columns)
+      insert_cells(self);
   }
 }
 
@@ -221,6 +261,7 @@ copy_table(Copying *self, const TlSqlTable *table)
     copy_lanes(self, self->row.rows.lanes);
   else
     copy_rows(self, self->row.rows.begin, self->row.rows.end);
+  insert_cells(self);
   g_clear_pointer(&self->insert, sqlite3_finalize);
   tl_buffer_clear(&self->row.args);
 }
@@ -276,8 +317,8 @@ write_database(TlExport *export, const char *path)
                              export->cancellable);
     sqlite3_limit(self.connection, SQLITE_LIMIT_WORKER_THREADS, (int)tl_parallel_threads() - 1);
   }
-  execute(&self,
-          "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768; BEGIN");
+  execute(&self, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
+                 "PRAGMA cache_size = -32768; BEGIN");
 
   /* The arguments come last, when it is known which of them the range has. */
   for (int of_args = 0; of_args <= 1; of_args++)

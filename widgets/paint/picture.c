@@ -1,5 +1,7 @@
 #include "paint/picture.h"
 
+#include "notes/notebook.h"
+#include "paint/choices.h"
 #include "paint/flame/flame.h"
 #include "paint/svg.h"
 #include "paint/timeline.h"
@@ -84,7 +86,7 @@ paint_part(const TlCanvas *whole, int top, const TlScene *scene,
 }
 
 static void
-paint_timeline(TlCanvas *canvas, const TlStyle *style, TlScope *scope)
+paint_timeline(TlCanvas *canvas, const TlStyle *style, TlScope *scope, const TlNotes *notes)
 {
   g_autoptr(TlLayout) layout = tl_layout_new(scope->trace);
   TlScene scene = {
@@ -92,8 +94,19 @@ paint_timeline(TlCanvas *canvas, const TlStyle *style, TlScope *scope)
       .style = style,
       .width = canvas->width,
       .height = TL_OVERVIEW_HEIGHT,
-      .view = scope->ranged ? tl_viewport_around(scope->from, scope->to, 0) : layout->whole,
+      .view = layout->whole,
   };
+
+  if (notes)
+    layout->notes = tl_notes_place(notes, scope->trace);
+  if (notes && notes->view) {
+    tl_layout_apply_choices(layout, notes->view);
+    scene.view = tl_saved_viewport(notes->view, layout);
+    scene.scroll =
+        (int)CLAMP(layout->scrolling_height - canvas->height / 2, 0, notes->view->scroll);
+  }
+  if (scope->ranged)
+    scene.view = tl_viewport_around(scope->from, scope->to, 0);
 
   paint_part(canvas, 0, &scene, tl_paint_overview);
   scene.height = canvas->height - TL_OVERVIEW_HEIGHT;
@@ -113,7 +126,7 @@ paint_subject(TlCanvas *canvas, gconstpointer data)
       tl_style_new(tl_palette_get(subject->picture->dark, false), TL_DEFAULT_FONT_FAMILY, 1, 1);
 
   if (subject->picture->view == TL_PICTURE_TIMELINE)
-    paint_timeline(canvas, style, subject->scope);
+    paint_timeline(canvas, style, subject->scope, subject->picture->notes);
   else
     tl_paint_default_flame(canvas, style, subject->scope);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/scope.h"
+#include "notes/notes.h"
 #include "paint/canvas.h"
 
 #include <gio/gio.h>
@@ -33,6 +34,8 @@ typedef struct {
   int width;
   int height;
   bool dark;
+  /* Optional. A range takes the place of their zoom. */
+  const TlNotes *notes;
 } TlPicture;
 
 GBytes *tl_picture_render(const TlPicture *picture, TlScope *scope, GError **error);
