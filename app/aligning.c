@@ -6,6 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* Room for the list's outline, which is drawn outside it. */
+#define SHADOW 4
+
 bool
 tl_tab_can_align(TlTab *tab)
 {
@@ -115,7 +118,7 @@ make_row(const TlSource *source, const TlScope *range)
                       tl_format_duration((double)(source->start - range->trace->start)).text);
 
   return g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "title-lines", 1, "subtitle", span,
-                      NULL);
+                      "focusable", FALSE, NULL);
 }
 
 static GtkWidget *
@@ -154,7 +157,8 @@ make_list(AdwMessageDialog *dialog, const TlScope *range)
   g_autoptr(GArray) inputs = tl_list_inputs(range->trace);
   GtkListBox *list =
       g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
-                   (const char *[]){"boxed-list", NULL}, "valign", GTK_ALIGN_START, NULL);
+                   (const char *[]){"boxed-list", NULL}, "margin-start", SHADOW, "margin-end",
+                   SHADOW, "margin-top", SHADOW, "margin-bottom", SHADOW, NULL);
 
   for (guint i = 0; i < inputs->len; i++) {
     const TlSource *source = &g_array_index(inputs, TlInput, i).source;
@@ -190,4 +194,6 @@ tl_tab_ask_for_shifts(TlTab *tab)
   adw_message_dialog_set_extra_child(dialog, make_list(dialog, tl_view_state_get_scope(state)));
   g_signal_connect_object(dialog, "response::align", G_CALLBACK(apply_shifts), tab, 0);
   gtk_window_present(GTK_WINDOW(dialog));
+  if (entries->pdata[entries->len - 1])
+    gtk_widget_grab_focus(entries->pdata[entries->len - 1]);
 }
