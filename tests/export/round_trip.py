@@ -6,6 +6,7 @@ is a folder with a *.expect.json file for each trace, whose "trace" names it.
 """
 
 import argparse
+import gc
 import json
 import math
 import re
@@ -17,7 +18,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,11 @@ IDLE_UTID = 0
 MAX_KEY_SIZE = 1024
 # What is lost outside the rows that are compared here.
 UNCHECKED = {"omitted_events", "placed_events"}
+
+
+@cache
+def bare_key(key: str) -> str:
+    return re.sub(r"^(args|debug)\.", "", key)
 
 
 class Tables:
@@ -53,7 +59,10 @@ class Tables:
             )
         }
         self.args: dict[int | None, list[Row]] = defaultdict(list)
-        for row in self.query("select * from args order by rowid"):
+        for row in self.query(
+            "select * from args where arg_set_id in"
+            " (select arg_set_id from slice union select arg_set_id from sample) order by rowid"
+        ):
             self.args[row[0]].append(row[1:])
         self.stacks: dict[int | None, int | None] = {None: None}
         for stack, parent, *frame in self.query(
@@ -67,7 +76,7 @@ class Tables:
 
     def slice_args(self, arg_set: int | None) -> Iterator[Row]:
         for key, *values in self.args[arg_set]:
-            written = "debug." + re.sub(r"^(args|debug)\.", "", key)
+            written = "debug." + bare_key(key)
             if len(written.encode()) > MAX_KEY_SIZE:
                 self.changes["omitted_arguments"] += 1
             else:
@@ -84,9 +93,8 @@ class Tables:
             end = ends[key] = ts + dur if dur >= 0 else ends[parent]
             self.changes["ended_slices"] += dur < 0 and end is not None
             self.changes["omitted_cpu_times"] += cpu_time is not None
-            # A track with no name is named after its first slice.
             rows[key] = (
-                (ts + self.shift, -1 if end is None else end - ts, depth, self.tracks[track][1:]),
+                (ts + self.shift, -1 if end is None else end - ts, depth, self.tracks[track]),
                 (name or None, category or None, self.stacks[stack], *self.slice_args(args)),
             )
         return rows
@@ -98,7 +106,7 @@ class Tables:
             if ts is None:
                 self.changes["untimed_samples"] += 1
                 continue
-            whole = max(math.floor(weight + 0.5), 0) if isinstance(weight, float) else max(weight, 0)
+            whole = max(math.floor(weight + 0.5) if isinstance(weight, float) else weight, 0)
             args = [arg for arg in self.args[arg_set] if arg[1] is not None]
             self.changes["rounded_weights"] += whole != weight
             self.changes["omitted_sample_arguments"] += len(self.args[arg_set]) - len(args)
@@ -118,7 +126,9 @@ class Tables:
         return {
             "slice": Counter(slices.values()),
             "flow": Counter((slices[start], slices[end]) for start, end in flows),
-            "counter": Counter((ts + self.shift, self.tracks[at], value) for ts, at, value in values),
+            "counter": Counter(
+                (ts + self.shift, self.tracks[track], value) for ts, track, value in values
+            ),
             "sample": Counter(self.samples()),
             "sched": Counter(self.timed(sched)),
             "thread_state": Counter(
@@ -151,7 +161,9 @@ def excuse(missing: Counter[Row], added: Counter[Row], kept: int) -> int:
     return len(pairs)
 
 
-def excuse_table(table: str, missing: Counter[Row], added: Counter[Row], found: Counter[str]) -> None:
+def excuse_table(
+    table: str, missing: Counter[Row], added: Counter[Row], found: Counter[str]
+) -> None:
     if table == "flow":
         found["omitted_flows"] = missing.total()
         missing.clear()
@@ -203,7 +215,9 @@ def find_faults(cli: str, trace: Path) -> list[str]:
 
 def list_traces(corpus: Path) -> list[Path]:
     cases = {file: json.loads(file.read_text()) for file in corpus.rglob("*.expect.json")}
-    return sorted({file.parent / case["trace"] for file, case in cases.items() if "refuse" not in case})
+    return sorted(
+        {file.parent / case["trace"] for file, case in cases.items() if "refuse" not in case}
+    )
 
 
 def main() -> int:
@@ -214,7 +228,8 @@ def main() -> int:
 
     traces = list_traces(arguments.corpus)
     n_failed = 0
-    with ProcessPoolExecutor() as pool:
+    # Rows form no cycles, and looking for some would take half the time.
+    with ProcessPoolExecutor(initializer=gc.disable) as pool:
         for trace, faults in zip(traces, pool.map(partial(find_faults, arguments.cli), traces)):
             n_failed += bool(faults)
             for fault in faults:

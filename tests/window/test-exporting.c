@@ -2,8 +2,6 @@
 #include "screen.h"
 #include "traces.h"
 
-#include <unistd.h>
-
 static void
 wait_for_dialog(const char *text)
 {
@@ -61,15 +59,15 @@ test_selected_range(void)
 }
 
 static void
-test_failure(void)
+test_trace_is_not_replaced(void)
 {
   open_server();
-  /* Nothing can be made in place of a link to a missing folder. */
-  g_assert_no_errno(symlink("absent/file", test_path("broken")));
   press("ctrl+e");
   choose("Folded Stacks");
-  export_to("broken");
-  wait_for_dialog("*broken: No such file or directory");
+  export_to("server.json");
+  wait_for_dialog("Replace");
+  click_text("Replace");
+  wait_for_dialog("*server.json: this is the trace*");
   click_text("Close");
 }
 
@@ -80,7 +78,7 @@ test_picture_is_the_screen(void)
 
   open_server();
   click(point_of_name(find_band("main 11")));
-  press("Left");
+  press("space");
   wait_until(find_band("main 11")->folded);
 
   press("ctrl+shift+e");
@@ -120,7 +118,7 @@ main(int argc, char **argv)
 {
   static const WindowTest tests[] = {
       {"/exporting/selected-range", test_selected_range},
-      {"/exporting/failure", test_failure},
+      {"/exporting/trace-is-not-replaced", test_trace_is_not_replaced},
       {"/exporting/picture-is-the-screen", test_picture_is_the_screen},
       {"/exporting/copy", test_copy},
   };
