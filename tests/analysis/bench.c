@@ -4,6 +4,8 @@
 #include "analysis/search.h"
 #include "analysis/slice-statistics.h"
 #include "analysis/thread-statistics.h"
+#include "analysis/waits/question.h"
+#include "analysis/waits/summary.h"
 #include "traces.h"
 
 #include <stdio.h>
@@ -52,6 +54,17 @@ run_bottom_up(TlScope *scope)
   tl_call_tree_free(tl_call_tree_new(calls, &(TlCallView){.bottom_up = true}, NULL));
 }
 
+/* Of the busiest thread. */
+static void
+run_why(TlScope *scope)
+{
+  g_autoptr(GArray) threads = tl_wait_threads_in(scope, 1);
+  g_autoptr(TlWaits) waits =
+      tl_waits_new(scope->trace, g_array_index(threads, TlUtid, 0), scope->from, scope->to, NULL);
+
+  tl_wait_summary_free(tl_wait_summary_new(waits, NULL));
+}
+
 static void
 measure(const char *name, void (*run)(TlScope *), TlScope *scope)
 {
@@ -80,5 +93,7 @@ main(int argc, char **argv)
   measure("statistics", run_statistics, scope);
   measure("flame graph", run_top_down, scope);
   measure("flame graph, bottom-up", run_bottom_up, scope);
+  if (trace->kinds[TL_KIND_STATE].n_rows > 0)
+    measure("why", run_why, scope);
   return 0;
 }

@@ -22,6 +22,7 @@ HERE = Path(__file__).parent
 COMPRESSED_TARGET = 1.3
 GROUP_BY = "select name, sum(dur) from slice group by name"
 GROUP_BY_TARGET = 2.0
+WHY_TARGET = 0.1
 ANALYSIS_TARGET = 0.25
 # A look-up that took even this much of the time of a scan would not be searching.
 LOOK_UP_TARGET_PERCENT = 0.1
@@ -109,7 +110,8 @@ class Bench(Programs):
         for name, ms in timings(self.helper("frames", trace)).items():
             report(name, ms, "ms", FRAME_TARGET_MS if name.startswith("99") else None)
         for name, ms in timings(self.helper("analysis", trace)).items():
-            report(name, ms / 1000 / load.seconds, "of the load", analysis_target, f"{ms:.0f} ms")
+            target = WHY_TARGET if name == "why" else analysis_target
+            report(name, ms / 1000 / load.seconds, "of the load", target, f"{ms:.0f} ms")
 
     def in_window(self, *trace: Path) -> None:
         desktop = HERE.parent / "window" / "on-private-desktop"

@@ -108,7 +108,12 @@ enum {
 
 #define CALLSTACK_FRAMES 2
 
-#define MAPPING_PATH 7
+/* Mapping */
+enum {
+  MAPPING_BUILD_ID = 2,
+  MAPPING_LOAD_BIAS = 6,
+  MAPPING_PATH = 7,
+};
 
 /* Frame */
 enum {
@@ -163,6 +168,7 @@ static const guint tl_pf_table_fields[TL_PF_N_TABLES] = {
     [TL_PF_FUNCTION_NAMES] = 5,      [TL_PF_SOURCE_PATHS] = 18,    [TL_PF_MAPPING_PATHS] = 17,
     [TL_PF_MAPPINGS] = 19,           [TL_PF_FRAMES] = 6,           [TL_PF_CALLSTACKS] = 7,
     [TL_PF_SAMPLE_TASKS] = 48,       [TL_PF_SAMPLE_PLACES] = 49,   [TL_PF_SAMPLE_COUNTERS] = 50,
+    [TL_PF_BUILD_IDS] = 16,
 };
 
 /* StackSample. Each of the first four fields is followed by one for its interned form. */
