@@ -92,6 +92,20 @@ test_range(void)
 }
 
 static void
+test_choosing_a_thread(void)
+{
+  open_request();
+  drag(point_at_time(NULL, MICROSECONDS(450)), point_at_time(NULL, MICROSECONDS(650)));
+  press("y");
+  wait_until(the_scene().waits);
+
+  GtkDropDown *chooser = find_widget(GTK_TYPE_DROP_DOWN);
+  g_assert_cmpuint(g_list_model_get_n_items(gtk_drop_down_get_model(chooser)), ==, 3);
+  gtk_drop_down_set_selected(chooser, 2);
+  wait_until(find_text("* µs asleep in backup"));
+}
+
+static void
 test_pinning(void)
 {
   ask_about_request();
@@ -100,6 +114,7 @@ test_pinning(void)
   g_assert_false(find_band("backup 31")->pinned);
   click_tooltip("Clear the Answer");
   g_assert_false(find_band("web 11")->pinned || find_band("postgres 21")->pinned);
+  g_assert_false(find_band("web 11")->folded);
 }
 
 static void
@@ -121,6 +136,7 @@ main(int argc, char **argv)
       {"/waits/steps-lead-back", test_steps_lead_back},
       {"/waits/button-and-menu", test_button_and_menu},
       {"/waits/range", test_range},
+      {"/waits/choosing-a-thread", test_choosing_a_thread},
       {"/waits/pinning", test_pinning},
       {"/waits/no-wakeups", test_no_wakeups},
   };

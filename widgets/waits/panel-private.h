@@ -29,8 +29,9 @@ struct _TlWaitsPanel {
   GCancellable *asking;
   /* Of the view state's answer, or NULL. */
   TlWaitSummary *summary;
-  /* The TlBand pointers that the button has pinned. */
+  /* The TlBand pointers that the button has pinned, and of those folded. */
   GPtrArray *pinned;
+  GPtrArray *folded;
 };
 
 /* parts.c. Makes the widgets, and connects none. */

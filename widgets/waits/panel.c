@@ -131,6 +131,11 @@ show_answer(gpointer owner, gpointer result, const GError *error)
   tl_table_view_select(self->steps, longest);
   tl_table_view_centre_selected(self->steps);
   tl_step_panes_show(self->panes, request->waits, longest);
+
+  /* One thread of many can be anywhere on the timeline. */
+  if (self->offered->len > 1)
+    tl_view_state_reveal_moment(tl_lazy_panel_get_state(self), request->question.from,
+                                TL_OWNER_THREAD(request->question.utid));
 }
 
 static void
@@ -241,6 +246,11 @@ pin_thread(TlWaitsPanel *self, TlLayout *layout, TlUtid utid)
   if (band && !band->pinned) {
     band->pinned = true;
     g_ptr_array_add(self->pinned, band);
+    /* The chain is on the states, and deep slices would push the other threads out of sight. */
+    if (tl_band_can_fold(band) && !band->folded) {
+      band->folded = true;
+      g_ptr_array_add(self->folded, band);
+    }
   }
 }
 
@@ -253,7 +263,10 @@ on_pin_toggled(TlWaitsPanel *self)
 
   for (guint i = 0; i < self->pinned->len; i++)
     ((TlBand *)self->pinned->pdata[i])->pinned = false;
+  for (guint i = 0; i < self->folded->len; i++)
+    ((TlBand *)self->folded->pdata[i])->folded = false;
   g_ptr_array_set_size(self->pinned, 0);
+  g_ptr_array_set_size(self->folded, 0);
   if (waits && gtk_toggle_button_get_active(self->pin_button)) {
     const GArray *shares = self->summary->shares;
 
@@ -292,6 +305,7 @@ tl_waits_panel_dispose(GObject *object)
   G_OBJECT_CLASS(tl_waits_panel_parent_class)->dispose(object);
   g_clear_pointer(&self->summary, tl_wait_summary_free);
   g_clear_pointer(&self->pinned, g_ptr_array_unref);
+  g_clear_pointer(&self->folded, g_ptr_array_unref);
 }
 
 static void
@@ -310,6 +324,7 @@ static void
 tl_waits_panel_init(TlWaitsPanel *self)
 {
   self->pinned = g_ptr_array_new();
+  self->folded = g_ptr_array_new();
 }
 
 GtkWidget *

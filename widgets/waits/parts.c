@@ -4,8 +4,8 @@
 #include <glib/gi18n-lib.h>
 
 /* The two sides also share the room in this proportion. */
-#define MIN_STEPS_WIDTH 240
-#define MIN_PANES_WIDTH 160
+#define MIN_STEPS_WIDTH 220
+#define MIN_PANES_WIDTH 180
 
 static GtkLabel *
 add_label(GtkBox *box, const char *style)
@@ -50,7 +50,7 @@ make_toolbar(TlWaitsPanel *self)
                                 _("Pin the Threads That Matter Most"));
   gtk_box_append(toolbar, tl_table_view_new_save_button(self->steps));
   gtk_actionable_set_action_name(
-      add_button(toolbar, GTK_TYPE_BUTTON, "edit-clear-all-symbolic", _("Clear the Answer")),
+      add_button(toolbar, GTK_TYPE_BUTTON, "window-close-symbolic", _("Clear the Answer")),
       "waits.clear");
   return GTK_WIDGET(toolbar);
 }

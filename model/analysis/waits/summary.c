@@ -6,7 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#define MAX_SHARES 5
+#define MAX_SHARES 6
+/* Only this many of the longest sums name their thread or interrupt. */
+#define MAX_NAMED 3
 #define STEPS_BETWEEN_CHECKS 65536
 
 typedef enum {
@@ -26,6 +28,8 @@ typedef struct {
   gint64 time;
   guint32 longest;
   gint64 longest_time;
+  /* It stands for several threads or interrupts. */
+  bool merged;
 } Sum;
 
 static bool
@@ -102,12 +106,53 @@ add_up(const TlWaits *waits, GCancellable *cancellable)
   return sums;
 }
 
+/* Leaves one sum of each cause after those that are named, and one for all that is left. */
+static void
+merge_small_sums(GArray *sums)
+{
+  Sum *items = (Sum *)(gpointer)sums->data;
+  Sum *by_cause[CAUSE_OTHER] = {0};
+  guint count = MAX_NAMED;
+
+  for (guint i = MAX_NAMED; i < sums->len; i++) {
+    Sum *same = by_cause[items[i].cause];
+
+    if (same) {
+      same->time += items[i].time;
+      same->merged = true;
+    } else {
+      items[count] = items[i];
+      by_cause[items[i].cause] = &items[count++];
+    }
+  }
+  g_array_set_size(sums, MIN(count, sums->len));
+  g_array_sort(sums, compare_sums);
+
+  for (; sums->len > MAX_SHARES; g_array_set_size(sums, sums->len - 1)) {
+    g_array_index(sums, Sum, MAX_SHARES - 1).cause = CAUSE_OTHER;
+    g_array_index(sums, Sum, MAX_SHARES - 1).time += g_array_index(sums, Sum, sums->len - 1).time;
+  }
+}
+
+static char *
+describe_interrupt(const char *time, const char *name, bool merged)
+{
+  if (merged)
+    return g_strdup_printf(_("%s waiting for various interrupts"), time);
+  if (g_strcmp0(name, "timer") == 0)
+    return g_strdup_printf(_("%s waiting for a timer"), time);
+  return name ? g_strdup_printf(_("%s waiting for %s"), time, name)
+              : g_strdup_printf(_("%s waiting for an interrupt"), time);
+}
+
 static char *
 describe_sum(const TlWaits *waits, const Sum *sum)
 {
   const TlTrace *trace = waits->trace;
   const TlWaitStep *step = tl_waits_step(waits, sum->longest);
-  const char *name = tl_trace_string(trace, trace->threads[step->utid].name);
+  /* Translators: it follows "running in", "asleep in" and "unrecorded in". */
+  const char *name =
+      sum->merged ? _("various threads") : tl_trace_string(trace, trace->threads[step->utid].name);
   g_autofree char *thread = name ? g_strdup(name) : tl_describe_thread(trace, step->utid);
   TlQuantity time = tl_format_duration((double)sum->time);
 
@@ -121,11 +166,7 @@ describe_sum(const TlWaits *waits, const Sum *sum)
   case CAUSE_DISK:
     return g_strdup_printf(_("%s in disk wait"), time.text);
   case CAUSE_INTERRUPT:
-    if (g_strcmp0(tl_trace_string(trace, step->interrupt), "timer") == 0)
-      return g_strdup_printf(_("%s waiting for a timer"), time.text);
-    return step->interrupt ? g_strdup_printf(_("%s waiting for %s"), time.text,
-                                             tl_trace_string(trace, step->interrupt))
-                           : g_strdup_printf(_("%s waiting for an interrupt"), time.text);
+    return describe_interrupt(time.text, tl_trace_string(trace, step->interrupt), sum->merged);
   case CAUSE_ASLEEP:
     return g_strdup_printf(_("%s asleep in %s"), time.text, thread);
   case CAUSE_ENDED:
@@ -135,6 +176,17 @@ describe_sum(const TlWaits *waits, const Sum *sum)
   default:
     return g_strdup_printf(_("%s otherwise"), time.text);
   }
+}
+
+/* Only an interrupt wakes a thread on an idle CPU, so the trace hides those on busy CPUs too. */
+static bool
+hides_interrupts(const TlWaits *waits)
+{
+  for (guint32 i = 0; i < tl_waits_count(waits); i++) {
+    if (tl_waits_step(waits, i)->waker == TL_WAKER_IDLE)
+      return true;
+  }
+  return false;
 }
 
 static const char *
@@ -148,6 +200,9 @@ find_caveat(const TlWaits *waits, GCancellable *cancellable)
              "as sched_switch.");
   if (waits->has_losses)
     return _("The tracer lost events in this time, so parts of the answer may be wrong.");
+  if (waits->sleeps.size > 0 && hides_interrupts(waits))
+    return _("Not all interrupts and timers were recorded, so their wakeups may be blamed on the "
+             "threads that they interrupted.");
   return NULL;
 }
 
@@ -164,13 +219,10 @@ tl_wait_summary_new(const TlWaits *waits, GCancellable *cancellable)
   g_autoptr(GArray) sums = add_up(waits, cancellable);
   GString *sentence = g_string_new(tl_format_duration((double)(waits->to - waits->from)).text);
 
-  for (guint i = MAX_SHARES; i < sums->len; i++) {
-    g_array_index(sums, Sum, MAX_SHARES - 1).cause = CAUSE_OTHER;
-    g_array_index(sums, Sum, MAX_SHARES - 1).time += g_array_index(sums, Sum, i).time;
-  }
+  merge_small_sums(sums);
   summary->shares = g_array_new(FALSE, FALSE, sizeof(TlWaitShare));
   g_array_set_clear_func(summary->shares, clear_share);
-  for (guint i = 0; i < MIN(sums->len, MAX_SHARES); i++) {
+  for (guint i = 0; i < sums->len; i++) {
     const Sum *sum = &g_array_index(sums, Sum, i);
     TlWaitKind kind =
         sum->cause == CAUSE_OTHER ? TL_WAIT_UNKNOWN : tl_waits_step(waits, sum->longest)->kind;

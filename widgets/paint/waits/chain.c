@@ -5,10 +5,12 @@
 /* Of steps that start in the same unit of width, the rest are skipped. */
 #define MAX_STEPS_A_COLUMN 3
 /* The least room that an arrow needs from the one before it. */
-#define ARROW_SPACING 8
-#define HEAD_LENGTH 6
-#define HEAD_HALF_WIDTH 3.5
+#define ARROW_SPACING 12
+#define HEAD_LENGTH 7
+#define HEAD_HALF_WIDTH 4.0
 #define OUTLINE 2
+/* No state, range or search has it, and it stands out on light and on dark. */
+#define COLOUR 0xd433d4
 
 /* Where a step is on screen. */
 typedef struct {
@@ -25,7 +27,6 @@ typedef struct {
   TlCanvas *canvas;
   const TlScene *scene;
   const TlWaits *waits;
-  TlColour colour;
   int lanes_left;
   /* A heading that covers the top of the scrolling part, and where. */
   const TlBand *sticky;
@@ -72,7 +73,7 @@ fill_within(const Painter *painter, const Place *place, int top, int bottom)
   top = MAX(top, place->area.top);
   bottom = MIN(bottom, place->area.bottom);
   if (left < right && top < bottom)
-    tl_canvas_fill(painter->canvas, left, top, right - left, bottom - top, painter->colour);
+    tl_canvas_fill(painter->canvas, left, top, right - left, bottom - top, COLOUR);
 }
 
 /* Lines above and below leave the state's own colour and shape to be seen. */
@@ -94,11 +95,11 @@ draw_arrow(Painter *painter, const Place *from, const Place *to)
   int tip = CLAMP(edge, to->area.top, to->area.bottom);
   int back = tip > start ? -HEAD_LENGTH : HEAD_LENGTH;
 
-  if (to->rows.top == from->rows.top || tip == start || to->left < painter->lanes_left)
+  if (to->rows.top == from->rows.top || tip == start || to->left <= painter->lanes_left)
     return;
-  cairo_rectangle(cr, to->left, MIN(start, tip), 1, ABS(tip - start));
+  cairo_rectangle(cr, to->left - 1, start, 2, tip + back / 2.0 - start);
   cairo_fill(cr);
-  cairo_move_to(cr, to->left + 0.5, tip);
+  cairo_move_to(cr, to->left, tip);
   cairo_rel_line_to(cr, -HEAD_HALF_WIDTH, back);
   cairo_rel_line_to(cr, 2 * HEAD_HALF_WIDTH, 0);
   cairo_fill(cr);
@@ -127,17 +128,14 @@ index_at_column(const Painter *painter, int x)
 void
 tl_paint_wait_chain(TlCanvas *canvas, const TlScene *scene, const TlWaits *waits)
 {
-  const TlPalette *palette = scene->style->palette;
-  /* A purple, which neither a state nor the selected range has. */
-  Painter painter = {canvas, scene, waits, tl_colour_mix(palette->accent, palette->loss, 150),
-                     tl_scene_lanes_left(scene)};
+  Painter painter = {canvas, scene, waits, tl_scene_lanes_left(scene)};
   guint32 first = index_at_column(&painter, painter.lanes_left - 1);
   Place last = {0};
   guint n_in_column = 0;
 
   painter.sticky = tl_scene_sticky_heading(scene, &painter.sticky_rows);
   tl_canvas_clip(canvas, tl_scene_area(scene, true).top, scene->height);
-  tl_set_colour(canvas->cr, painter.colour, 1);
+  tl_set_colour(canvas->cr, COLOUR, 1);
   for (guint32 index = first - (first > 0); index < tl_waits_count(waits);) {
     Place place = find_place(&painter, index);
     if (place.left >= scene->width)
