@@ -113,6 +113,29 @@ zstd(const Part *parts)
   return write_compressed(parts, compress_zstd);
 }
 
+/* As zstd(), after a frame to skip that is so long that no expansion is too much. */
+static const char *
+padded_zstd(const Part *parts)
+{
+  g_autofree char *frames = NULL;
+  gsize size;
+
+  g_assert_true(g_file_get_contents(zstd(parts), &frames, &size, NULL));
+  return plain(
+      (Part[]){ONCE("\x50\x2a\x4d\x18\0\0\x10\0"), TIMES(MIB, "\0"), {frames, size, 1}, {0}});
+}
+
+/* Each repeat of the second part is made an empty element, with a number to end its name. */
+static const char *
+numbered(const Part *parts)
+{
+  g_autoptr(GString) text = g_string_new(parts[0].bytes);
+
+  for (gsize i = 0; i < parts[1].count; i++)
+    g_string_append_printf(text, "%s%zu/>", parts[1].bytes, i);
+  return test_write_file("trace", text->str, -1);
+}
+
 /* The parts are the metadata, and the stream is 256 KiB of ones. */
 static const char *
 ctf(const Part *parts)
@@ -153,6 +176,12 @@ static const Case cases[] = {
     {"expansion/gzip", "more than 500 times", gzip, {ONCE("["), TIMES(2048 * MIB, " ")}},
     {"expansion/zstd", "more than 500 times", zstd, {ONCE("["), TIMES(2048 * MIB, " ")}},
     {"zstd-window", "zstd window", plain, {ONCE("\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00")}},
+    /* The headers of a stream, and of a block with a dictionary of 4 GiB. */
+    {"xz-dictionary",
+     "xz dictionary",
+     plain,
+     {ONCE("\xfd\x37\x7a\x58\x5a\x00\x00\x04\xe6\xd6\xb4\x46"),
+      ONCE("\x02\x00\x21\x01\x28\x00\x00\x00\xe6\xa0\x11\xb3")}},
     {"text/line", "line 2 is longer", zstd, {ONCE("a;b 1\n"), TIMES(65 * MIB, "a")}},
     {"text/mojo-string",
      "without one whole sample",
@@ -160,6 +189,10 @@ static const Case cases[] = {
      {ONCE("MOJ\x03\x01"), TIMES(2 * MIB, "a"), ONCE("\0\0\x02\x01\x01\x31\0\x09\x01")}},
     {"times", "146 years", plain, {ONCE(EVENT "},{\"ph\":\"i\",\"ts\":5e15}]")}},
 
+    {"json/event",
+     "limit of 250 MiB",
+     padded_zstd,
+     {ONCE(EVENT ",\"name\":\""), TIMES(260 * MIB, "a")}},
     {"json/nesting",
      "lack arguments",
      plain,
@@ -221,9 +254,14 @@ static const Case cases[] = {
      ctf,
      {ONCE(FRAGMENT "["), TIMES(6 * MIB, "{},"), ONCE("1]}")}},
 
+    {"instruments/titles",
+     "not a trace",
+     plain,
+     {TIMES(60000, "a"), ONCE("\tSymbol Name\n"), TIMES(MIB, "1\tf\n")}},
     {"instruments/nesting", "nest more than 64", plain, {ONCE(EXPORT), TIMES(MIB, "<a>")}},
     {"instruments/text", "longer than 8 MiB", plain, {ONCE(EXPORT "<a>"), TIMES(9 * MIB, "a")}},
-    {"instruments/attributes", "10000 attributes", plain, {ONCE(EXPORT "<a"), TIMES(MIB, " b=''")}},
+    {"instruments/attributes", "100 attributes", plain, {ONCE(EXPORT "<a"), TIMES(MIB, " b=''")}},
+    {"instruments/names", "50000 different names", numbered, {ONCE(EXPORT), TIMES(300000, "<a")}},
     {"instruments/repeated-text",
      "more than 500 times",
      plain,

@@ -7,6 +7,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* The titles are read again for each line. */
+#define LONGEST_TITLES 1024
+
 /* A line whose children may still follow. */
 typedef struct {
   gsize indent;
@@ -38,7 +41,8 @@ recognise(const char *head, gsize size)
 
   while (line.size == 0 && tl_span_next_line(&rest, &line))
     line = tl_span_trim(line);
-  return tl_span_has_suffix(line, "\tSymbol Name") || tl_span_has_suffix(line, "\tSymbol Names");
+  return line.size <= LONGEST_TITLES &&
+         (tl_span_has_suffix(line, "\tSymbol Name") || tl_span_has_suffix(line, "\tSymbol Names"));
 }
 
 static void
@@ -53,7 +57,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tree, tree_clear)
 static void
 read_titles(Tree *tree, TlSpan line)
 {
-  g_autofree char *text = g_strndup(line.text, line.size);
+  g_autofree char *text = g_strndup(line.text, MIN(line.size, LONGEST_TITLES));
 
   tree->titles = g_strsplit(g_strchomp(text), "\t", -1);
   tree->n_columns = g_strv_length(tree->titles);

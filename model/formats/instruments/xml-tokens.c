@@ -11,8 +11,12 @@
 /* Enough that handing a piece to another thread costs little beside parsing it. */
 #define READS_PER_PIECE 8
 #define MAX_TEXT_MIB 8
-/* libxml2 compares each attribute of an element with all the others. */
-#define MAX_ATTRIBUTES 10000
+/* libxml2 compares each attribute of an element with all the others, looks through every namespace
+ * for each element, and stops growing its table of names. */
+#define MAX_ATTRIBUTES 100
+#define MAX_NAMES 50000
+/* In a tag that is not yet parsed, where some can be part of a value. */
+#define MAX_EQUALS_SIGNS 10000
 
 /* The whole input is parsed as the content of one element. That allows several documents in a
  * row, and rules out a DOCTYPE, without which there are no entities to expand or to fetch. */
@@ -67,6 +71,12 @@ static void G_GNUC_PRINTF(2, 3) pass_limit(TlXctraceTokenizer *tokenizer, const 
   g_autofree char *cause = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   fail(tokenizer, TL_ERROR_LIMIT, cause);
+}
+
+static void
+pass_limit_on_attributes(TlXctraceTokenizer *tokenizer)
+{
+  pass_limit(tokenizer, _("an element has more than %d attributes"), MAX_ATTRIBUTES);
 }
 
 static inline bool
@@ -148,6 +158,8 @@ on_start(void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *
   tokenizer->text_size = 0;
   if (++tokenizer->depth > TL_XCTRACE_MAX_DEPTH)
     pass_limit(tokenizer, _("elements nest more than %d deep"), TL_XCTRACE_MAX_DEPTH);
+  if (n_attributes + n_namespaces > MAX_ATTRIBUTES)
+    pass_limit_on_attributes(tokenizer);
   if (tokenizer->depth > 1 && is_listening(tokenizer))
     emit_open(tokenizer, (const char *)name, (const Attribute *)attributes, n_attributes);
 }
@@ -225,8 +237,8 @@ check_open_tag(TlXctraceTokenizer *tokenizer, gsize size, bool gave_tokens)
   }
   for (gsize i = 0; i < size; i++)
     tokenizer->attributes_pending += tokenizer->input[i] == '=';
-  if (tokenizer->attributes_pending > MAX_ATTRIBUTES)
-    pass_limit(tokenizer, _("an element has more than %d attributes"), MAX_ATTRIBUTES);
+  if (tokenizer->attributes_pending > MAX_EQUALS_SIGNS)
+    pass_limit_on_attributes(tokenizer);
 }
 
 static void
@@ -236,6 +248,8 @@ parse(TlXctraceTokenizer *tokenizer, const char *bytes, gsize size)
   if (xmlParseChunk(tokenizer->parser, bytes, (int)size, tokenizer->ended) != 0 &&
       !tokenizer->parser->wellFormed)
     fail(tokenizer, TL_ERROR_DAMAGED, _("the markup is not that of an export"));
+  if (xmlDictSize(tokenizer->parser->dict) > MAX_NAMES)
+    pass_limit(tokenizer, _("there are more than %d different names"), MAX_NAMES);
 }
 
 static bool
