@@ -160,6 +160,22 @@ test_failures(void)
       "i\n1\n");
 }
 
+static void
+test_export(void)
+{
+  assert_prints("export whole --as json --from 4000 --to 9500 -o - | \"$TRACELANE_CLI\" query - "
+                "--format csv 'select ts, dur from slice'",
+                "ts,dur\n4000,5500\n4000,5000\n");
+  assert_prints("export whole --as sqlite -o /dev/stdout | head -c 6", "SQLite");
+  assert_fails("export whole -o out.folded", 0, "(summed: 2)");
+  assert_fails("export whole -o out", 2, "--as must be");
+  assert_fails("export whole --as json", 2, "-o must name");
+  assert_fails("export whole --as json -o ./whole", 1, "./whole: this is the trace");
+  assert_fails("export - --as json -o whole <whole", 1, "whole: this is the trace");
+  assert_fails("export whole --as json -o - >>whole", 1, "standard output: this is the trace");
+  assert_fails("export whole --as perfetto -o /dev/full", 1, "/dev/full: ");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -169,6 +185,7 @@ main(int argc, char **argv)
   g_test_add_func("/cli/info", test_info);
   g_test_add_func("/cli/times", test_times);
   g_test_add_func("/cli/wrong-usage", test_wrong_usage);
+  g_test_add_func("/cli/export", test_export);
   g_test_add_func("/cli/failures", test_failures);
   return g_test_run();
 }

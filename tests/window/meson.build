@@ -11,12 +11,12 @@ window_test_dep = declare_dependency(
 )
 drag_source = executable('drag-source', 'drag-source.c', dependencies: x11_deps)
 
-foreach name : ['comparing', 'moving', 'noting', 'opening', 'record', 'selecting', 'tabs', 'tasks', 'tracks', 'waits']
+foreach name : ['comparing', 'exporting', 'moving', 'noting', 'opening', 'record', 'selecting', 'tabs', 'tasks', 'tracks', 'waits']
   test('window-' + name, find_program('on-private-desktop'),
     args: executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
     depends: [app, cli, drag_source, record_workload],
     # GTK's own drops and file chooser leak, in ways that no suppression can name.
-    env: name == 'opening' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
+    env: name in ['exporting', 'opening'] ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
     suite: 'window',
     protocol: 'tap',
     timeout: 300,
