@@ -12,7 +12,7 @@ from pathlib import Path
 from measure import ROUNDS, Command, Failure, output_of
 from programs import Programs, report
 
-SECONDS = 5
+SECONDS = 10
 RATE = 100
 # Four that compute, and the main thread.
 THREADS = 5

@@ -1,13 +1,7 @@
 #include "record/python/chain.h"
 
-#include "base/hash.h"
-
-/* The size of the structures that are read whole, as far as their last field of use. */
+/* As far as the last field of use, in any version. */
 #define FRAME_BYTES 136
-#define CODE_BYTES 232
-#define MAX_CODE_UNITS (1 << 28)
-#define MAX_FRAME_SLOTS (1 << 24)
-#define FINGERPRINTED_LINE_BYTES 256
 /* 3.14 keeps flags in a reference. */
 #define REFERENCE_FLAGS 3
 /* Frames lie in chunks of whole pages, after a header. */
@@ -21,18 +15,6 @@ enum {
   OWNED_BY_INTERPRETER = 3,
   OWNED_BY_C_STACK = 4,
 };
-
-static guint64
-word_at(const guint8 *bytes, int offset)
-{
-  return tl_hash_load(bytes + offset, 8);
-}
-
-static gint32
-int_at(const guint8 *bytes, int offset)
-{
-  return offset == TL_ABSENT ? 0 : (gint32)tl_hash_load(bytes + offset, 4);
-}
 
 /* From 3.11, frames are no objects, and lie end to end unless a generator owns them. */
 static bool
@@ -75,15 +57,15 @@ read_frame(TlPythonHeap heap, guint64 address, TlPythonFrame *frame)
 
   *frame = (TlPythonFrame){
       .address = address,
-      .caller = word_at(bytes, layout->frame.caller),
-      .code.address = word_at(bytes, layout->frame.code) & ~(guint64)REFERENCE_FLAGS,
-      .instruction = word_at(bytes, layout->frame.instruction),
-      .bytecode_copy = int_at(bytes, layout->frame.bytecode_copy),
+      .caller = tl_word_at(bytes, layout->frame.caller),
+      .code.address = tl_word_at(bytes, layout->frame.code) & ~(guint64)REFERENCE_FLAGS,
+      .instruction = tl_word_at(bytes, layout->frame.instruction),
+      .bytecode_copy = tl_int_at(bytes, layout->frame.bytecode_copy),
       .owner = has_data_stack(layout) ? bytes[layout->frame.owner] : OWNED_BY_THREAD,
       .is_entry = layout->frame.is_entry != TL_ABSENT && bytes[layout->frame.is_entry],
   };
   if (layout->frame.stack_top != TL_ABSENT) {
-    frame->runs_itself = int_at(bytes, layout->frame.stack_top) < 0;
+    frame->runs_itself = tl_int_at(bytes, layout->frame.stack_top) < 0;
     frame->waits_for_callee = !frame->runs_itself;
   }
   return frame->owner <= OWNED_BY_C_STACK;
@@ -129,50 +111,6 @@ tl_python_chain_link(TlPythonChain *chain, guint64 innermost)
   return chain->truncated || is_outermost(chain->frames, &items[0]);
 }
 
-static bool
-take_fingerprint(TlPythonHeap heap, const guint8 *header, TlPythonCode *code)
-{
-  const TlPythonLayout *layout = heap.layout;
-  guint64 table = word_at(header, layout->code.lines);
-  guint64 size = tl_remote_word(heap.remote, table + layout->object.size);
-  guint8 lines[FINGERPRINTED_LINE_BYTES];
-
-  if (!tl_remote_read(heap.remote, table + layout->bytes.data, lines, MIN(size, sizeof lines)))
-    return false;
-  code->fingerprint =
-      tl_hash_mix(tl_hash_mix(code->address, size << 32 ^ int_at(header, layout->code.first_line)),
-                  tl_hash_bytes(lines, MIN(size, sizeof lines)));
-  return tl_python_hash_string(heap, word_at(header, layout->code.name), &code->fingerprint) &&
-         tl_python_hash_string(heap, word_at(header, layout->code.file), &code->fingerprint);
-}
-
-static bool
-read_code(TlPythonChain *chain, TlPythonCode *code)
-{
-  const TlPythonLayout *layout = chain->code.layout;
-  guint8 header[CODE_BYTES];
-
-  if (!tl_remote_read(chain->code.remote, code->address, header, layout->code.basic_size))
-    return false;
-
-  guint64 type = word_at(header, layout->object.type);
-  if (!type || (type != chain->code_type && !tl_python_type_is(chain->code, type, "code")))
-    return false;
-  chain->code_type = type;
-
-  if (has_data_stack(layout)) {
-    guint64 n_units = word_at(header, layout->object.size);
-    guint64 n_slots = (guint64)(guint32)int_at(header, layout->code.n_variables) +
-                      (guint32)int_at(header, layout->code.stack_size);
-    if (n_units > MAX_CODE_UNITS || n_slots > MAX_FRAME_SLOTS)
-      return false;
-    code->n_units = n_units;
-    code->frame_size = layout->frame.slots + 8 * n_slots;
-    code->first_traceable = int_at(header, layout->code.first_traceable);
-  }
-  return take_fingerprint(chain->code, header, code);
-}
-
 /* Without a GIL, a thread runs its own copy of the bytecode. */
 static guint64
 find_bytecode(TlPythonHeap heap, const TlPythonFrame *frame)
@@ -185,20 +123,18 @@ find_bytecode(TlPythonHeap heap, const TlPythonFrame *frame)
   return tl_remote_word(heap.remote, copies + 8 + 8 * (guint64)frame->bytecode_copy);
 }
 
-/* Reads the frame's code, unless it is that of @caller, and finds the frame's place in it. */
+/* Reads the frame's code, and finds the frame's place in it. */
 static bool
-locate(TlPythonChain *chain, TlPythonFrame *frame, const TlPythonFrame *caller)
+locate(TlPythonChain *chain, TlPythonFrame *frame)
 {
-  if (caller && caller->code.fingerprint && caller->code.address == frame->code.address)
-    frame->code = caller->code;
-  else if (!read_code(chain, &frame->code))
+  if (!tl_python_codes_read(&chain->codes, &frame->code))
     return false;
 
-  if (!has_data_stack(chain->code.layout)) {
+  if (!has_data_stack(chain->frames.layout)) {
     frame->position = (gint32)frame->instruction;
     return frame->position >= -1;
   }
-  frame->position = (gint64)(frame->instruction - find_bytecode(chain->code, frame)) / 2;
+  frame->position = (gint64)(frame->instruction - find_bytecode(chain->codes.heap, frame)) / 2;
   return frame->position >= -1 && frame->position < frame->code.n_units;
 }
 
@@ -239,7 +175,7 @@ add_new_calls(TlPythonChain *chain)
 
     if (caller->runs_itself || !read_frame(chain->frames, address, frame) ||
         frame->caller != caller->address || frame->owner != OWNED_BY_THREAD ||
-        !locate(chain, frame, caller))
+        !locate(chain, frame))
       return;
     /* A frame that has returned looks as if it waited, so one further in must vouch for it. */
     if (!frame->waits_for_callee)
@@ -258,9 +194,9 @@ is_shown(const TlPythonLayout *layout, const TlPythonFrame *frame)
 }
 
 bool
-tl_python_chain_settle(TlPythonChain *chain)
+tl_python_chain_settle(TlPythonChain *chain, guint n_known)
 {
-  const TlPythonLayout *layout = chain->code.layout;
+  const TlPythonLayout *layout = chain->frames.layout;
 
   for (guint i = 0; i < chain->length; i++) {
     TlPythonFrame *frame = &chain->items[i];
@@ -268,17 +204,13 @@ tl_python_chain_settle(TlPythonChain *chain)
 
     if (caller && has_data_stack(layout) && has_returned(frame, caller))
       chain->length = i;
-    else if (frame->owner < OWNED_BY_INTERPRETER && !locate(chain, frame, caller))
+    else if (i >= n_known && frame->owner < OWNED_BY_INTERPRETER && !locate(chain, frame))
       return false;
   }
   if (has_data_stack(layout))
     add_new_calls(chain);
 
-  guint n_shown = 0;
-  for (guint i = 0; i < chain->length; i++) {
-    if (is_shown(layout, &chain->items[i]))
-      chain->items[n_shown++] = chain->items[i];
-  }
-  chain->length = n_shown;
+  for (guint i = 0; i < chain->length; i++)
+    chain->items[i].is_shown = is_shown(layout, &chain->items[i]);
   return true;
 }

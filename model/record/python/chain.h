@@ -1,19 +1,10 @@
 /* Follows one thread's frames while the thread runs on, and checks that they belong together. */
 #pragma once
 
-#include "record/python/objects.h"
+#include "record/python/codes.h"
 
 /* Of a deeper stack, the innermost frames are kept. */
 #define TL_PYTHON_MAX_DEPTH 4096
-
-typedef struct {
-  guint64 address;
-  guint64 frame_size;
-  gint32 n_units;
-  gint32 first_traceable;
-  /* Of what names its frames. An address is not enough, since another object may get it. */
-  guint64 fingerprint;
-} TlPythonCode;
 
 typedef struct {
   guint64 address;
@@ -24,6 +15,8 @@ typedef struct {
   gint64 position;
   guint32 bytecode_copy;
   guint8 owner;
+  /* Whether Python itself would show it. */
+  bool is_shown;
   /* It was called by C, and not by its caller's own loop. */
   bool is_entry;
   /* These are false where the version does not tell. */
@@ -34,9 +27,7 @@ typedef struct {
 typedef struct {
   /* Frames change far more often than code, so they are fetched on their own, close together. */
   TlPythonHeap frames;
-  TlPythonHeap code;
-  /* The last type that proved to be that of code objects. */
-  guint64 code_type;
+  TlPythonCodes codes;
   /* Outermost first. */
   TlPythonFrame items[TL_PYTHON_MAX_DEPTH];
   guint length;
@@ -47,7 +38,7 @@ bool tl_python_has_frames(TlPythonHeap heap, guint64 thread_state);
 /* 0 while the thread runs no Python. */
 guint64 tl_python_find_innermost(TlPythonHeap heap, guint64 thread_state);
 
-/* The two steps of reading. Each fails if the stack changed in a way that leaves it unknown. After
- * the second, the chain has the frames that Python itself would show. */
+/* The two steps of reading. Each fails if the stack changed in a way that leaves it unknown. The
+ * second reads code, except for the first @n_known frames, whose code and position are given. */
 bool tl_python_chain_link(TlPythonChain *chain, guint64 innermost);
-bool tl_python_chain_settle(TlPythonChain *chain);
+bool tl_python_chain_settle(TlPythonChain *chain, guint n_known);

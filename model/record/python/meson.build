@@ -1,5 +1,7 @@
 model_sources += files(
   'chain.c',
+  'codes.c',
+  'frames.c',
   'layout.c',
   'lines.c',
   'memory.c',

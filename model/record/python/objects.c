@@ -1,7 +1,5 @@
 #include "record/python/objects.h"
 
-#include "base/hash.h"
-
 #define MAX_ITEMS (1 << 18)
 #define MAX_LOG2_INDEX_BYTES 24
 #define KEYS_GENERAL 0

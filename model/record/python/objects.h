@@ -2,6 +2,7 @@
  * gives NULL, 0 or false. */
 #pragma once
 
+#include "base/hash.h"
 #include "record/python/layout.h"
 #include "record/python/memory.h"
 
@@ -9,6 +10,20 @@ typedef struct {
   TlRemote *remote;
   const TlPythonLayout *layout;
 } TlPythonHeap;
+
+/* Fields of a structure that was copied whole. */
+
+static inline guint64
+tl_word_at(const guint8 *bytes, int offset)
+{
+  return tl_hash_load(bytes + offset, 8);
+}
+
+static inline gint32
+tl_int_at(const guint8 *bytes, int offset)
+{
+  return offset == TL_ABSENT ? 0 : (gint32)tl_hash_load(bytes + offset, 4);
+}
 
 /* Whether the type at @type has the short @name, such as "dict". */
 bool tl_python_type_is(TlPythonHeap heap, guint64 type, const char *name);

@@ -13,15 +13,22 @@
 /* A list that is wrong at so many ticks, and never right, was not just changing. */
 #define MAX_UNREADABLE_TICKS 16
 /* Names are read at once for a new thread, and then ever more rarely, down to this. */
-#define MAX_NAMING_INTERVAL ((gint64)250 * 1000 * 1000)
+#define MAX_NAMING_INTERVAL ((gint64)1000 * 1000 * 1000)
+#define IDLE_READINGS_A_SKIP 4
+#define MAX_SKIPPED_READINGS 7
 
 typedef struct {
+  TlRecording *recording;
   TlTask task;
   TlPythonStackSource source;
   char *name;
   /* The tick at which it was last listed, and last sampled. */
   guint64 listed;
   guint64 sampled;
+  guint32 last_stack;
+  /* How often in a row the kernel has called it idle, and how often that is now taken on trust. */
+  guint idle_readings;
+  guint readings_to_skip;
 } Thread;
 
 struct TlPythonProcess {
@@ -30,6 +37,7 @@ struct TlPythonProcess {
   char *command;
   TlPythonRuntime runtime;
   TlReadPlan list_pages;
+  TlPythonCodeWatch code_watch;
   GArray *listed;
   guint64 tick;
   bool was_readable;
@@ -53,9 +61,11 @@ thread_free(gpointer data)
 {
   Thread *thread = data;
 
+  /* The first thread stands for the process, which may go on to execute something else. */
+  if (thread->task.tid != thread->task.pid)
+    tl_recording_end_thread(thread->recording, thread->task.pid, thread->task.tid);
   tl_task_clear(&thread->task);
-  tl_read_plan_clear(&thread->source.frame_pages);
-  tl_read_plan_clear(&thread->source.code_pages);
+  tl_python_stack_source_clear(&thread->source);
   g_free(thread->name);
   g_free(thread);
 }
@@ -96,6 +106,7 @@ tl_python_process_close(TlPythonProcess *process, gint64 now)
 {
   set_gil_holder(process, NULL, now);
   tl_read_plan_clear(&process->list_pages);
+  tl_python_code_watch_clear(&process->code_watch);
   tl_read_plan_clear(&process->name_pages);
   g_array_unref(process->listed);
   g_hash_table_unref(process->threads);
@@ -120,8 +131,8 @@ add_thread(TlPythonProcess *process, int own_tid, gint64 now)
     return NULL;
 
   Thread *thread = g_new0(Thread, 1);
+  thread->recording = process->tools->recording;
   thread->task = (TlTask){process->pid, tid, -1};
-  thread->source.pid = process->pid;
   g_hash_table_insert(process->threads, GINT_TO_POINTER(own_tid), thread);
   process->last_new_thread = process->next_naming = now;
   return thread;
@@ -188,7 +199,31 @@ static void
 count_dropped(TlPythonProcess *process, guint64 count)
 {
   tl_recording_count_problem(process->tools->recording, "dropped_samples", count,
-                             _("A Python stack kept changing while it was read, and was dropped"));
+                             _("A Python stack kept changing while it was read, and was dropped."));
+}
+
+/* Asking the kernel costs as much as reading a stack. It is needless for a thread that has moved
+ * and holds the GIL, and done more rarely for one that keeps being idle in one place. */
+static TlActivity
+find_activity(Thread *thread, const TlRecordedSample *sample)
+{
+  bool has_moved = sample->stack != thread->last_stack;
+
+  thread->last_stack = sample->stack;
+  if (has_moved || sample->gil == TL_GIL_HELD)
+    thread->readings_to_skip = 0;
+  if (has_moved && sample->gil == TL_GIL_HELD)
+    return TL_ACTIVITY_RUNNING;
+  if (thread->readings_to_skip > 0) {
+    thread->readings_to_skip--;
+    return TL_ACTIVITY_IDLE;
+  }
+
+  TlActivity activity = tl_task_read_activity(&thread->task);
+  thread->idle_readings = activity == TL_ACTIVITY_IDLE ? thread->idle_readings + 1 : 0;
+  thread->readings_to_skip =
+      MIN(thread->idle_readings / IDLE_READINGS_A_SKIP, MAX_SKIPPED_READINGS);
+  return activity;
 }
 
 /* A thread that has entered another interpreter is listed twice, and is sampled in the newer. */
@@ -201,13 +236,13 @@ sample_thread(TlPythonProcess *process, Thread *thread, const TlListedThread *li
   if (thread->sampled == process->tick)
     return;
   thread->source.state = listed->state;
-  if (!tl_python_stacks_read(process->tools->stacks, &process->runtime.layout, &thread->source,
-                             &sample.stack))
+  if (!tl_python_stacks_read(process->tools->stacks, &thread->source,
+                             listed->gil == TL_GIL_NOT_HELD, &sample.stack))
     count_dropped(process, 1);
   if (!sample.stack)
     return;
 
-  sample.activity = tl_task_read_activity(&thread->task);
+  sample.activity = find_activity(thread, &sample);
   tl_recording_add_sample(process->tools->recording, &sample);
   thread->sampled = process->tick;
 }
@@ -218,24 +253,36 @@ was_not_listed(gpointer key, gpointer thread, gpointer process)
   return ((Thread *)thread)->listed != ((TlPythonProcess *)process)->tick;
 }
 
-static void
-sample_threads(TlPythonProcess *process, gint64 now)
+/* Returns the last that has the GIL state @gil. */
+static Thread *
+sample_those_with(TlPythonProcess *process, TlGilState gil, gint64 now)
 {
-  const Thread *holder = NULL;
+  Thread *last = NULL;
 
-  process->tick++;
   for (guint i = 0; i < process->listed->len; i++) {
     const TlListedThread *listed = &g_array_index(process->listed, TlListedThread, i);
-    Thread *thread = identify(process, listed, now);
+    Thread *thread = listed->gil == gil ? identify(process, listed, now) : NULL;
     if (!thread)
       continue;
     thread->listed = process->tick;
     thread->source.id = listed->id;
     sample_thread(process, thread, listed, now);
-    /* Where interpreters have a GIL each, the oldest that is held is shown. */
-    if (listed->gil == TL_GIL_HELD)
-      holder = thread;
+    last = thread;
   }
+  return last;
+}
+
+static void
+sample_threads(TlPythonProcess *process, gint64 now)
+{
+  process->tick++;
+  tl_python_stacks_begin(process->tools->stacks, process->pid, &process->runtime.layout,
+                         &process->code_watch);
+  /* The holder is first, since it moves. Where interpreters have a GIL each, the oldest that is
+   * held is shown. */
+  const Thread *holder = sample_those_with(process, TL_GIL_HELD, now);
+  sample_those_with(process, TL_GIL_UNKNOWN, now);
+  sample_those_with(process, TL_GIL_NOT_HELD, now);
 
   g_clear_pointer(&process->tids, g_hash_table_unref);
   g_hash_table_foreach_remove(process->threads, was_not_listed, process);
@@ -251,9 +298,11 @@ tl_python_process_sample(TlPythonProcess *process, gint64 now, GError **error)
 
   for (int attempt = 0; attempt < LIST_ATTEMPTS; attempt++) {
     tl_remote_fetch(remote, process->pid, &process->list_pages);
-    if (!tl_python_runtime_is_present(&process->runtime, remote))
+    bool is_listed = tl_python_list_threads(&process->runtime, remote, process->listed);
+    if (!(is_listed && process->listed->len > 0) &&
+        !tl_python_runtime_is_present(&process->runtime, remote))
       return false;
-    if (tl_python_list_threads(&process->runtime, remote, process->listed)) {
+    if (is_listed) {
       process->was_readable |= process->listed->len > 0;
       sample_threads(process, now);
       return true;

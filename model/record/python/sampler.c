@@ -11,7 +11,9 @@
 #define MILLISECOND ((gint64)1000 * 1000)
 /* Not a round number, so that it does not keep step with the program's own timers. */
 #define DEFAULT_RATE 499
-#define CHILDREN_INTERVAL (50 * MILLISECOND)
+/* Children are looked for often while the family is changing, since that is when more are born. */
+#define MIN_CHILDREN_INTERVAL (20 * MILLISECOND)
+#define MAX_CHILDREN_INTERVAL (200 * MILLISECOND)
 /* A new process is likely to execute Python soon, and an old one is not. */
 #define SEARCHES_AN_AGE 16
 #define MAX_SEARCH_INTERVAL (100 * MILLISECOND)
@@ -36,6 +38,7 @@ typedef struct {
   /* The target and its descendants, in the order in which they were found, and their ids. */
   GArray *family;
   GHashTable *pids;
+  gint64 last_birth;
   gint64 next_children;
   bool saw_python;
   /* The likeliest reason, should no Python turn up. */
@@ -45,8 +48,10 @@ typedef struct {
 static void
 add_member(Sampler *sampler, int pid, gint64 now)
 {
-  if (g_hash_table_add(sampler->pids, GINT_TO_POINTER(pid)))
-    g_array_append_vals(sampler->family, &(Member){.pid = pid, .found = now}, 1);
+  if (!g_hash_table_add(sampler->pids, GINT_TO_POINTER(pid)))
+    return;
+  g_array_append_vals(sampler->family, &(Member){.pid = pid, .found = now}, 1);
+  sampler->last_birth = now;
 }
 
 static void
@@ -65,6 +70,7 @@ update_family(Sampler *sampler, gint64 now)
 
     if (kill(member->pid, 0) != 0 && errno == ESRCH) {
       leave_python(member, now);
+      tl_recording_end_thread(sampler->tools.recording, member->pid, member->pid);
       g_hash_table_remove(sampler->pids, GINT_TO_POINTER(member->pid));
       g_array_remove_index_fast(sampler->family, i);
       continue;
@@ -75,7 +81,8 @@ update_family(Sampler *sampler, gint64 now)
       add_member(sampler, g_array_index(children, int, child), now);
     i++;
   }
-  sampler->next_children = now + CHILDREN_INTERVAL;
+  sampler->next_children = now + CLAMP((now - sampler->last_birth) / SEARCHES_AN_AGE,
+                                       MIN_CHILDREN_INTERVAL, MAX_CHILDREN_INTERVAL);
 }
 
 static bool

@@ -1,8 +1,6 @@
 #include "record/python/stacks.h"
 
-#include "base/map.h"
-#include "record/python/lines.h"
-#include "record/python/qualified-names.h"
+#include "record/python/frames.h"
 
 /* A failed read is repeated at once, so that the sample still falls in the same phase of the
  * program. Otherwise code that calls a lot would lose samples to code that loops. */
@@ -11,30 +9,32 @@
  * again, and choosing anew would favour its caller. */
 #define ATTEMPTS_A_CHOICE 4
 #define MAX_SECOND_LOOKS 3
-#define MAX_NAME_SEARCHES 8
-#define MAX_LINE_TABLE_BYTES (16 << 20)
-/* Past one of these, all that is known of code is forgotten. */
-#define MAX_CODES (1 << 16)
-#define MAX_FRAMES (1 << 18)
-#define MAX_TEXT_BYTES (16 << 20)
+/* Too short for a parked thread to get the GIL, replace code and call it. */
+#define CODE_LIFETIME ((gint64)100 * 1000)
 
+/* Checking all code at every tick would double the cost. So outer frames that have stood still for
+ * many samples are checked only at some ticks, until the process is seen to replace code. */
+#define STILL_SAMPLES 32
+#define TICKS_A_FULL_CHECK 8
+#define ALWAYS_CHECKED_FRAMES 3
+
+/* A frame of a thread's last sample. */
 typedef struct {
-  const char *name;
-  const char *file;
-  /* How often to search again for the qualified name. */
-  guint searches_left;
-} Names;
+  guint64 instruction;
+  TlPythonCode code;
+  gint32 position;
+  guint32 stack;
+  guint32 still_samples;
+} Step;
 
 struct TlPythonStacks {
   TlRecording *recording;
-  guint generation;
-  /* From a code's fingerprint to its place in @names, plus one. */
-  TlMap codes;
-  GArray *names;
-  GStringChunk *texts;
-  gsize text_bytes;
-  /* From a hash of the code and the position to the recording's frame. */
-  TlMap frames;
+  TlPythonFrames *frames;
+  int pid;
+  TlPythonCodeWatch *watch;
+  bool checks_all;
+  /* Until when parked threads may use the code that was last fetched. */
+  gint64 code_expiry;
   TlPythonChain chain;
 };
 
@@ -44,195 +44,191 @@ tl_python_stacks_new(TlRecording *recording)
   TlPythonStacks *stacks = g_new0(TlPythonStacks, 1);
 
   stacks->recording = recording;
-  stacks->names = g_array_new(false, false, sizeof(Names));
-  stacks->texts = g_string_chunk_new(1 << 16);
+  stacks->frames = tl_python_frames_new(recording);
   stacks->chain.frames.remote = tl_remote_new();
-  stacks->chain.code.remote = tl_remote_new();
+  stacks->chain.codes.heap.remote = tl_remote_new();
   return stacks;
 }
 
 void
 tl_python_stacks_free(TlPythonStacks *stacks)
 {
-  tl_map_clear(&stacks->codes);
-  tl_map_clear(&stacks->frames);
-  g_array_unref(stacks->names);
-  g_string_chunk_free(stacks->texts);
+  tl_python_frames_free(stacks->frames);
   tl_remote_free(stacks->chain.frames.remote);
-  tl_remote_free(stacks->chain.code.remote);
+  tl_remote_free(stacks->chain.codes.heap.remote);
   g_free(stacks);
 }
 
-static void
-bound_caches(TlPythonStacks *stacks)
+void
+tl_python_code_watch_clear(TlPythonCodeWatch *watch)
 {
-  guint generation = tl_recording_get_generation(stacks->recording);
-  bool is_full = stacks->names->len > MAX_CODES || stacks->text_bytes > MAX_TEXT_BYTES;
-
-  if (is_full) {
-    tl_map_clear(&stacks->codes);
-    g_array_set_size(stacks->names, 0);
-    g_string_chunk_clear(stacks->texts);
-    stacks->text_bytes = 0;
-  }
-  if (is_full || stacks->frames.count > MAX_FRAMES || generation != stacks->generation)
-    tl_map_clear(&stacks->frames);
-  stacks->generation = generation;
+  tl_read_plan_clear(&watch->all_pages);
+  tl_read_plan_clear(&watch->inner_pages);
 }
 
-static const char *
-keep_text(TlPythonStacks *stacks, const char *text)
+void
+tl_python_stack_source_clear(TlPythonStackSource *source)
 {
-  stacks->text_bytes += strlen(text);
-  return g_string_chunk_insert_const(stacks->texts, text);
+  tl_read_plan_clear(&source->frame_pages);
+  g_clear_pointer(&source->path, g_array_unref);
 }
 
-static Names *
-find_names(const TlPythonStacks *stacks, const TlPythonCode *code)
+void
+tl_python_stacks_begin(TlPythonStacks *stacks, int pid, const TlPythonLayout *layout,
+                       TlPythonCodeWatch *watch)
 {
-  guint32 place = tl_map_get(&stacks->codes, code->fingerprint);
-  return place ? &g_array_index(stacks->names, Names, place - 1) : NULL;
-}
-
-static const char *
-keep_string_at(TlPythonStacks *stacks, guint64 field)
-{
-  TlPythonHeap heap = stacks->chain.code;
-  g_autofree char *text = tl_python_read_string(heap, tl_remote_word(heap.remote, field));
-
-  return keep_text(stacks, text ? text : "");
-}
-
-static Names *
-add_names(TlPythonStacks *stacks, const TlPythonCode *code)
-{
-  const TlPythonLayout *layout = stacks->chain.code.layout;
-  Names names = {
-      .name = keep_string_at(stacks, code->address + layout->code.name),
-      .file = keep_string_at(stacks, code->address + layout->code.file),
-  };
-
-  if (layout->function.name != TL_ABSENT && !g_str_equal(names.name, "<module>"))
-    names.searches_left = MAX_NAME_SEARCHES;
-  g_array_append_val(stacks->names, names);
-  *tl_map_slot(&stacks->codes, code->fingerprint) = stacks->names->len;
-  return find_names(stacks, code);
+  tl_python_frames_tidy(stacks->frames);
+  stacks->pid = pid;
+  stacks->watch = watch;
+  stacks->checks_all = watch->replaces_code || watch->ticks++ % TICKS_A_FULL_CHECK == 0;
+  stacks->code_expiry = 0;
+  stacks->chain.frames.layout = stacks->chain.codes.heap.layout = layout;
 }
 
 static void
-qualify(TlPythonStacks *stacks, const TlPythonStackSource *source, const TlPythonFrame *frame,
-        Names *names)
+fetch_code(TlPythonStacks *stacks, bool may_be_older)
 {
-  /* A search is rare and wide, so its pages stay out of the thread's plans. */
-  g_auto(TlReadPlan) plan = {0};
-  tl_remote_fetch(stacks->chain.frames.remote, source->pid, &plan);
-  g_autofree char *name = tl_python_find_qualified_name(stacks->chain.frames, frame, names->name);
+  TlPythonCodeWatch *watch = stacks->watch;
+  gint64 start = tl_recording_now();
 
-  names->searches_left = name ? 0 : names->searches_left - 1;
-  if (name)
-    names->name = keep_text(stacks, name);
+  if (may_be_older && start < stacks->code_expiry)
+    return;
+  tl_python_codes_fetch(&stacks->chain.codes, stacks->pid,
+                        stacks->checks_all ? &watch->all_pages : &watch->inner_pages);
+
+  /* With much code, fetching it must still not take most of the time. */
+  gint64 end = tl_recording_now();
+  stacks->code_expiry = end + MAX(CODE_LIFETIME, end - start);
 }
 
-/* Returns whether some code in the chain was new. */
 static bool
-learn_names(TlPythonStacks *stacks, const TlPythonStackSource *source)
+stands_still(const Step *step, const TlPythonFrame *frame)
+{
+  return step->code.address == frame->code.address && step->instruction == frame->instruction;
+}
+
+/* Returns how many frames got their code from the path. */
+static guint
+recall_still_frames(TlPythonStacks *stacks, const GArray *path)
+{
+  TlPythonChain *chain = &stacks->chain;
+  guint i = 0;
+
+  for (; !stacks->checks_all && i < path->len && i + ALWAYS_CHECKED_FRAMES < chain->length; i++) {
+    const Step *step = &g_array_index(path, Step, i);
+    if (step->still_samples < STILL_SAMPLES || !stands_still(step, &chain->items[i]))
+      break;
+    chain->items[i].code = step->code;
+    chain->items[i].position = step->position;
+  }
+  return i;
+}
+
+static void
+keep_shared_path(TlPythonStacks *stacks, GArray *path)
+{
+  const TlPythonChain *chain = &stacks->chain;
+  guint i = 0;
+
+  for (; !chain->truncated && i < MIN(path->len, chain->length); i++) {
+    Step *step = &g_array_index(path, Step, i);
+    if (!stands_still(step, &chain->items[i]))
+      break;
+    if (step->code.fingerprint != chain->items[i].code.fingerprint) {
+      stacks->watch->replaces_code = true;
+      break;
+    }
+    step->still_samples += step->still_samples < STILL_SAMPLES;
+  }
+  g_array_set_size(path, i);
+}
+
+/* Returns whether some code was new. */
+static bool
+learn_names(TlPythonStacks *stacks, guint first)
 {
   bool any_new = false;
 
-  for (guint i = stacks->chain.length; i-- > 0;) {
-    const TlPythonFrame *frame = &stacks->chain.items[i];
-    Names *names = find_names(stacks, &frame->code);
-
-    any_new |= !names;
-    if (!names)
-      names = add_names(stacks, &frame->code);
-    if (names->searches_left > 0)
-      qualify(stacks, source, frame, names);
+  for (guint i = stacks->chain.length; i-- > first;) {
+    if (stacks->chain.items[i].is_shown)
+      any_new |= tl_python_frames_learn(stacks->frames, stacks->pid, &stacks->chain, i);
   }
   return any_new;
 }
 
 static guint32
-read_line(TlPythonHeap heap, const TlPythonFrame *frame)
+extend_path(TlPythonStacks *stacks, GArray *path)
 {
-  const TlPythonLayout *layout = heap.layout;
-  guint64 table = tl_remote_word(heap.remote, frame->code.address + layout->code.lines);
-  guint64 size = tl_remote_word(heap.remote, table + layout->object.size);
-  gint32 first_line = tl_remote_int(heap.remote, frame->code.address + layout->code.first_line);
-
-  if (size > MAX_LINE_TABLE_BYTES)
-    return 0;
-
-  g_autofree guint8 *bytes = g_malloc(size);
-  if (!tl_remote_read(heap.remote, table + layout->bytes.data, bytes, size))
-    return 0;
-  return tl_python_find_line(layout->line_format, bytes, size, first_line, frame->position);
-}
-
-static guint32
-record_frame(TlPythonStacks *stacks, const TlPythonFrame *frame)
-{
-  const Names *names = find_names(stacks, &frame->code);
-  guint64 place = tl_hash_mix(frame->code.fingerprint, frame->position);
-  guint32 *id = tl_map_slot(&stacks->frames, tl_hash_mix(place, (guintptr)names->name));
-
-  if (!*id) {
-    guint32 line = read_line(stacks->chain.code, frame);
-    *id = tl_recording_frame(
-        stacks->recording,
-        &(TlRecordedFrame){.name = names->name, .file = names->file, .line = line});
-  }
-  return *id;
-}
-
-static guint32
-record_chain(TlPythonStacks *stacks)
-{
+  const TlPythonChain *chain = &stacks->chain;
   TlRecording *recording = stacks->recording;
-  guint32 stack = 0;
+  guint32 stack = path->len > 0 ? g_array_index(path, Step, path->len - 1).stack : 0;
+  bool is_lasting = !chain->truncated;
 
-  if (stacks->chain.truncated) {
+  if (chain->truncated) {
     guint32 marker = tl_recording_frame(recording, &(TlRecordedFrame){.name = "[truncated]"});
     stack = tl_recording_stack(recording, stack, marker);
   }
-  for (guint i = 0; i < stacks->chain.length; i++)
-    stack = tl_recording_stack(recording, stack, record_frame(stacks, &stacks->chain.items[i]));
+  for (guint i = path->len; i < chain->length; i++) {
+    const TlPythonFrame *frame = &chain->items[i];
+
+    if (frame->is_shown) {
+      bool is_final;
+      guint32 id = tl_python_frames_get_id(stacks->frames, chain->codes.heap, frame, &is_final);
+      stack = tl_recording_stack(recording, stack, id);
+      is_lasting &= is_final;
+    }
+    if (is_lasting)
+      g_array_append_vals(path, &(Step){frame->instruction, frame->code, frame->position, stack},
+                          1);
+  }
   return stack;
 }
 
+static GArray *
+get_path(const TlPythonStacks *stacks, TlPythonStackSource *source)
+{
+  guint generation = tl_recording_get_generation(stacks->recording);
+
+  if (!source->path)
+    source->path = g_array_new(false, false, sizeof(Step));
+  if (source->path_generation != generation)
+    g_array_set_size(source->path, 0);
+  source->path_generation = generation;
+  return source->path;
+}
+
 bool
-tl_python_stacks_read(TlPythonStacks *stacks, const TlPythonLayout *layout,
-                      TlPythonStackSource *source, guint32 *stack)
+tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool is_parked,
+                      guint32 *stack)
 {
   TlPythonChain *chain = &stacks->chain;
+  TlPythonHeap frames = chain->frames;
+  GArray *path = get_path(stacks, source);
   guint second_looks = 0;
   guint64 innermost = 0;
 
-  bound_caches(stacks);
-  chain->frames.layout = chain->code.layout = layout;
   *stack = 0;
-
-  for (guint attempt = 0; attempt < MAX_ATTEMPTS;) {
-    tl_remote_fetch(chain->frames.remote, source->pid, &source->frame_pages);
-    if (tl_remote_word(chain->frames.remote, source->state + layout->thread.id) != source->id)
+  for (guint attempt = 0; attempt < MAX_ATTEMPTS; is_parked = false) {
+    tl_remote_fetch(frames.remote, stacks->pid, &source->frame_pages);
+    if (tl_remote_word(frames.remote, source->state + frames.layout->thread.id) != source->id ||
+        !tl_python_has_frames(frames, source->state))
       return true;
     if (attempt++ % ATTEMPTS_A_CHOICE == 0)
-      innermost = tl_python_find_innermost(chain->frames, source->state);
-    if (!innermost && !tl_python_has_frames(chain->frames, source->state))
-      return true;
+      innermost = tl_python_find_innermost(frames, source->state);
     if (!innermost || !tl_python_chain_link(chain, innermost))
       continue;
 
-    tl_remote_fetch(chain->code.remote, source->pid, &source->code_pages);
-    if (!tl_python_chain_settle(chain))
+    fetch_code(stacks, is_parked);
+    if (!tl_python_chain_settle(chain, recall_still_frames(stacks, path)))
       continue;
+    keep_shared_path(stacks, path);
     /* Code is read after the frames, so new code may have replaced what they ran. Code that was
      * there both before and after cannot have. */
-    if (learn_names(stacks, source) && second_looks++ < MAX_SECOND_LOOKS) {
+    if (learn_names(stacks, path->len) && second_looks++ < MAX_SECOND_LOOKS) {
       attempt = 0;
       continue;
     }
-    *stack = record_chain(stacks);
+    *stack = extend_path(stacks, path);
     return true;
   }
   return false;

@@ -104,18 +104,21 @@ def check_py_spy(subject: Subject) -> str:
         recorder.stdout.readline()
         pid = Path(f"/proc/{recorder.pid}/task/{recorder.pid}/children").read_text().strip()
         dump = subprocess.run(["py-spy", "dump", "--json", "--pid", pid], capture_output=True)
-    if dump.returncode != 0:
-        return "cannot read it"
+    threads = json.loads(dump.stdout) if dump.returncode == 0 else []
+    # The main thread has moved on between the two.
+    parked = [each["frames"] for each in threads if each["thread_name"] != "MainThread"]
+    if not any(parked):
+        return "cannot read this build"
 
-    # py-spy leaves out the class. The main thread has moved on between the two.
+    # py-spy leaves out the class. From 3.13 it also has a frame with no line, which is the
+    # interpreter's own and calls a constructor.
     ours = {
         tuple((each["name"].split(".")[-1], each["file"], each["line"]) for each in stack)
         for stack in subject.stacks()
     }
-    parked = [thread["frames"] for thread in json.loads(dump.stdout)]
-    parked = [frames for frames in parked if frames[0]["name"] == "park"]
     for frames in parked:
-        theirs = tuple((each["name"], each["filename"], each["line"]) for each in frames)
+        shown = [each for each in frames if each["line"]]
+        theirs = tuple((each["name"], each["filename"], each["line"]) for each in shown)
         if theirs not in ours:
             raise Fault(f"only py-spy has {theirs}")
     return f"agrees on {len(parked)} stacks"
@@ -134,7 +137,7 @@ def install(folder: Path, version: str) -> Path:
     python = folder / version / "bin" / "python"
     if not python.exists():
         wanted = f"{package}={version.removesuffix('t')}"
-        output_of("micromamba", "create", "-qy", "-p", folder / version, "-c", "conda-forge", wanted)
+        output_of("micromamba", "create", "-qyp", folder / version, "-c", "conda-forge", wanted)
     return python
 
 

@@ -129,7 +129,7 @@ set_up(Heap *heap, gconstpointer data)
   tl_python_layout_find(12, false, &heap->layout);
   heap->arena = map_pages(ARENA_BYTES);
   heap->chain = g_new0(TlPythonChain, 1);
-  heap->chain->frames = heap->chain->code = (TlPythonHeap){tl_remote_new(), &heap->layout};
+  heap->chain->frames = heap->chain->codes.heap = (TlPythonHeap){tl_remote_new(), &heap->layout};
   heap->code_type = allocate(heap, 64);
   put(heap->code_type + heap->layout.type.name, (guintptr) "code", 8);
   heap->entry = add_frame(heap, 0, 0, false);
@@ -144,16 +144,16 @@ tear_down(Heap *heap, gconstpointer data)
   munmap(heap->arena, ARENA_BYTES);
 }
 
-/* -1 if the stack is refused. */
+/* Without the entry frame, or -1 if the stack is refused. */
 static int
 read_depth(Heap *heap, guint64 innermost)
 {
   g_auto(TlReadPlan) plan = {0};
 
-  tl_remote_fetch(heap->chain->frames.remote, getpid(), &plan);
-  if (!tl_python_chain_link(heap->chain, innermost) || !tl_python_chain_settle(heap->chain))
+  tl_python_codes_fetch(&heap->chain->codes, getpid(), &plan);
+  if (!tl_python_chain_link(heap->chain, innermost) || !tl_python_chain_settle(heap->chain, 0))
     return -1;
-  return heap->chain->length;
+  return (int)heap->chain->length - 1;
 }
 
 static void
@@ -202,10 +202,10 @@ test_fingerprint(Heap *heap, gconstpointer data)
   guint64 name = *(guint64 *)(code + heap->layout.code.name);
 
   read_depth(heap, frame);
-  guint64 before = heap->chain->items[0].code.fingerprint;
+  guint64 before = heap->chain->items[1].code.fingerprint;
   put(name + heap->layout.string.ascii_data, 'x', 1);
   read_depth(heap, frame);
-  g_assert_cmpuint(heap->chain->items[0].code.fingerprint, !=, before);
+  g_assert_cmpuint(heap->chain->items[1].code.fingerprint, !=, before);
 }
 
 /* Every word is a small number, a pointer into the heap, or noise. */
@@ -228,9 +228,9 @@ test_garbage(Heap *heap, gconstpointer data)
     tl_python_layout_find(g_test_rand_int_range(TL_PYTHON_OLDEST, TL_PYTHON_NEWEST + 1), false,
                           &heap->layout);
     g_assert_cmpint(read_depth(heap, address), <=, 0);
-    tl_remote_fetch(heap->chain->code.remote, getpid(), &plan);
-    g_assert_cmpuint(tl_python_get_attribute(heap->chain->code, address, "_name"), ==, 0);
-    g_autofree char *text = tl_python_read_string(heap->chain->code, address);
+    tl_remote_fetch(heap->chain->frames.remote, getpid(), &plan);
+    g_assert_cmpuint(tl_python_get_attribute(heap->chain->frames, address, "_name"), ==, 0);
+    g_autofree char *text = tl_python_read_string(heap->chain->frames, address);
     g_assert_true(!text || g_utf8_validate(text, -1, NULL));
     g_assert_cmpuint(tl_python_find_line(i % 3, heap->arena + i, 99, G_MAXINT32 - i, i), <=,
                      G_MAXINT32);

@@ -86,12 +86,12 @@ record(const char *const *target)
 }
 
 static bool
-python_says(const char *condition)
+has_gil(void)
 {
-  g_autofree char *code = g_strdup_printf("import sys; sys.exit(not (%s))", condition);
-  g_auto(Run) run = spawn(WORDS(python(), "-c", code));
+  g_auto(Run) run = spawn(
+      WORDS(python(), "-c", "import sys; print(getattr(sys, '_is_gil_enabled', lambda: True)())"));
 
-  return run.status == 0;
+  return g_str_equal(run.output, "True");
 }
 
 static void
@@ -127,18 +127,17 @@ static void
 test_gil_and_idleness(void)
 {
   g_auto(Run) run = record(WORDS("--", python(), program("gil.py")));
-  bool has_gil = python_says("getattr(sys, '_is_gil_enabled', lambda: True)()");
 
   test_assert_rows(run.trace,
                    PATHS "select thread, round(avg(extract_arg(arg_set_id, 'holds_gil'))), "
                          "round(avg(extract_arg(arg_set_id, 'idle'))) from seen "
                          "where thread != 'MainThread' group by 1 order by 1",
-                   has_gil ? "compute|1.0|0.0\nrest|0.0|1.0" : "compute|NULL|0.0\nrest|NULL|1.0");
+                   has_gil() ? "compute|1.0|0.0\nrest|0.0|1.0" : "compute|NULL|0.0\nrest|NULL|1.0");
   test_assert_rows(run.trace,
                    "select track.name, slice.name, min(dur) >= 0 from slice join track on track.id "
                    "= track_id where slice.name != 'MainThread' group by 1, 2 "
                    "order by sum(dur) desc limit 1",
-                   has_gil ? "GIL|compute|1" : "");
+                   has_gil() ? "GIL|compute|1" : "");
 }
 
 static void
@@ -146,7 +145,9 @@ test_reused_addresses(void)
 {
   g_auto(Run) run = record(WORDS("--", python(), program("reuse.py")));
 
-  g_assert_cmpint(g_ascii_strtoll(run.output, NULL, 10), <, 50);
+  /* A free-threaded build is slow to free code. */
+  if (has_gil())
+    g_assert_cmpint(g_ascii_strtoll(run.output, NULL, 10), <, 50);
   test_assert_rows(run.trace,
                    "select count(distinct callee.name) > 10, "
                    "sum(callee.name != 'made_' || caller.line) from stack s "
