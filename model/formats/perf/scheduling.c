@@ -2,6 +2,9 @@
 
 #include "formats/ftrace/payload.h"
 
+/* Lost events leave gaps too, but fewer than one for so many switches. */
+#define SWITCHES_A_GAP 10
+
 void
 tl_perf_scheduling_clear(TlPerfScheduling *scheduling)
 {
@@ -9,6 +12,7 @@ tl_perf_scheduling_clear(TlPerfScheduling *scheduling)
     tl_records_free(scheduling->records);
     g_string_free(scheduling->scratch, TRUE);
   }
+  tl_map_clear(&scheduling->running);
 }
 
 static bool
@@ -24,6 +28,23 @@ strip_subsystem(TlSpan *event)
   return false;
 }
 
+/* It ends in "next_pid=TID next_prio=PRIO", or in "NAME:TID [PRIO]". */
+static void
+follow_switch(TlPerfScheduling *scheduling, const TlPerfHeading *heading)
+{
+  guint32 *running = tl_map_slot(&scheduling->running, heading->cpu);
+  TlSpan rest = heading->rest;
+  TlSpan word = {0};
+  guint64 next;
+
+  scheduling->n_switches++;
+  scheduling->n_gaps += *running && heading->tid >= 0 && *running - 1 != heading->tid;
+  if (tl_span_split_last(rest, "next_pid=", &word, &rest) ||
+      tl_span_split_last(rest, ":", &word, &rest))
+    tl_span_next_word(&rest, &word);
+  *running = tl_span_to_uint(word, &next) ? (guint32)next + 1 : 0;
+}
+
 void
 tl_perf_scheduling_add(TlPerfScheduling *scheduling, TlBuilder *builder,
                        const TlPerfHeading *heading)
@@ -33,6 +54,8 @@ tl_perf_scheduling_add(TlPerfScheduling *scheduling, TlBuilder *builder,
   if (heading->ts == TL_NO_TIME || heading->cpu == TL_NO_CPU || heading->rest.size == 0 ||
       !strip_subsystem(&event))
     return;
+  if (tl_span_is(event, "sched_switch"))
+    follow_switch(scheduling, heading);
   if (!scheduling->records) {
     scheduling->records = tl_records_new(builder);
     scheduling->stream =
@@ -57,5 +80,7 @@ tl_perf_scheduling_add(TlPerfScheduling *scheduling, TlBuilder *builder,
 bool
 tl_perf_scheduling_finish(TlPerfScheduling *scheduling, GCancellable *cancellable, GError **error)
 {
-  return !scheduling->records || tl_records_finish(scheduling->records, cancellable, error);
+  bool is_whole = scheduling->n_gaps * SWITCHES_A_GAP < scheduling->n_switches;
+
+  return !is_whole || tl_records_finish(scheduling->records, cancellable, error);
 }
