@@ -92,8 +92,10 @@ tl_export_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
         tl_export_dialog_add_choice(dialog, i, _(format->title), _(format->summary));
 
     /* Perfetto's format would hold nothing of a profile with no times. */
-    if (!tl_view_state_get_trace(state)->timed && g_str_equal(format->name, "folded"))
+    if (!tl_view_state_get_trace(state)->timed && g_str_equal(format->name, "folded")) {
       gtk_check_button_set_active(button, TRUE);
+      gtk_window_set_focus(dialog, GTK_WIDGET(button));
+    }
   }
   add_ranges(dialog, state);
   gtk_window_present(dialog);

@@ -61,6 +61,8 @@ static const struct {
     [TL_CHANGE_UNTIMED_SAMPLES] = {"untimed_samples", N_("Samples with no time were left out.")},
     [TL_CHANGE_OTHER_SAMPLES] = {"omitted_samples",
                                  N_("Samples in other units than the main one were left out.")},
+    [TL_CHANGE_UNTRIGGERED_SAMPLES] = {"periodic_samples",
+                                       N_("Samples of single events now pass for periodic ones.")},
     [TL_CHANGE_ROUNDED_WEIGHTS] =
         {"rounded_weights", N_("The weights of samples were rounded to whole numbers from 0 up.")},
     [TL_CHANGE_NO_SAMPLE_ARGUMENTS] = {"omitted_sample_arguments",

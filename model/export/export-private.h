@@ -58,6 +58,9 @@ tl_export_has_time(const TlExport *export, gint64 ts)
 /* Finds the slices of a flow, and returns whether the range has both. */
 bool tl_export_flow(const TlExport *export, guint32 row, TlItem *from, TlItem *to);
 
+/* Whether a lane's samples were taken because something happened, and not by a clock. */
+bool tl_export_is_triggered(const TlExport *export, const TlLane *samples);
+
 /* A row, cut to the range. */
 typedef struct {
   gint64 start;

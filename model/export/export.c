@@ -10,8 +10,8 @@ const TlExportFormat tl_export_formats[] = {
         "64-bit ids or samples with no time."),
      tl_export_perfetto},
     {"json", ".json", N_("Chrome JSON"),
-     N_("Holds the same for other viewers, in larger files. It cannot hold named tracks, or the "
-        "files and lines of frames."),
+     N_("Holds slices, flows, counters, scheduling and samples, as text. It cannot hold named "
+        "tracks, or the files and lines of frames."),
      tl_export_json},
     {"folded", ".folded", N_("Folded Stacks"),
      N_("Holds the flame graph: each stack of names, with its weight. It cannot hold times, "
@@ -103,6 +103,17 @@ tl_export_count_flows(const TlExport *export)
   for (guint32 row = 0; row < export->trace->flows.n_rows; row++)
     count += tl_export_flow(export, row, &from, &to);
   return count;
+}
+
+/* The trace does not keep which samples were triggered, but they alone never last, unless there
+ * were too few to tell the period by. */
+bool
+tl_export_is_triggered(const TlExport *export, const TlLane *samples)
+{
+  const char *unit = tl_trace_string(export->trace, export->trace->tracks[samples->track].name);
+
+  return tl_lane_get(samples, TL_COLUMN_DUR, samples->n_rows - 1) == 0 &&
+         g_strcmp0(unit, "samples") != 0;
 }
 
 /* Arguments */

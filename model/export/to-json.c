@@ -327,6 +327,14 @@ write_sample(TlJsonExport *self, guint32 row)
 static void
 write_samples(TlJsonExport *self)
 {
+  const TlLanes *lanes = &self->trace->kinds[TL_KIND_SAMPLE];
+
+  for (const TlLane *lane = lanes->lanes; lane < lanes->lanes + lanes->n_lanes; lane++) {
+    TlRowRange rows = tl_export_rows(self->export, lane);
+
+    if (tl_export_is_triggered(self->export, lane))
+      self->export->changes[TL_CHANGE_UNTRIGGERED_SAMPLES] += rows.end - rows.first;
+  }
   for (guint32 row = 0; row < self->trace->samples.n_rows && tl_export_step(self->export); row++)
     if (tl_scope_has_sample(self->export->scope, row))
       write_sample(self, row);

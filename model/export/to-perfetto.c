@@ -121,7 +121,7 @@ write_sample(TlPerfettoExport *self, guint32 row, bool triggered, TlBuffer *extr
   const char *unit = tl_trace_string(self->trace, tl_table_get(samples, TL_SAMPLE_UNIT, row));
   double weight = tl_cell_to_real(tl_table_get(samples, TL_SAMPLE_WEIGHT, row));
   double whole = weight > 0 ? MIN(round(weight), MAX_WEIGHT) : 0;
-  bool is_plain = weight == 1 && !triggered && g_strcmp0(unit, "samples") == 0;
+  bool is_plain = weight == 1 && g_strcmp0(unit, "samples") == 0;
 
   self->export->changes[TL_CHANGE_ROUNDED_WEIGHTS] += whole != weight;
   read_extras(self->export, tl_table_get(samples, TL_SAMPLE_ARGS, row), extras);
@@ -141,13 +141,6 @@ write_sample(TlPerfettoExport *self, guint32 row, bool triggered, TlBuffer *extr
   tl_perfetto_writer_sample(self->writer, &sample);
 }
 
-/* The trace does not keep which samples were triggered, but they alone never last. */
-static bool
-is_triggered(const TlLane *lane)
-{
-  return tl_lane_get(lane, TL_COLUMN_DUR, lane->n_rows - 1) == 0;
-}
-
 static void
 write_samples(TlPerfettoExport *self)
 {
@@ -157,7 +150,7 @@ write_samples(TlPerfettoExport *self)
   self->export->changes[TL_CHANGE_UNTIMED_SAMPLES] = self->trace->samples.n_rows - lanes->n_rows;
   for (const TlLane *lane = lanes->lanes; lane < lanes->lanes + lanes->n_lanes; lane++) {
     TlRowRange rows = tl_export_rows(self->export, lane);
-    bool triggered = is_triggered(lane);
+    bool triggered = tl_export_is_triggered(self->export, lane);
 
     for (guint32 row = rows.first; row < rows.end && tl_perfetto_export_step(self); row++) {
       guint32 sample = tl_lane_get(lane, TL_CALL_SAMPLE, row);
