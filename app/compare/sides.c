@@ -90,12 +90,12 @@ tl_sides_prepare(gpointer data, GCancellable *cancellable, GError **error)
   TlSides *sides = data;
 
   for (TlSide side = 0; side < TL_N_SIDES; side++) {
-    /* A file that was given twice is loaded once. */
-    const TlScope *loaded = sides->scopes[sides->scopes[side] ? side : TL_BEFORE];
-
-    sides->layouts[side] = sides->openings[side]
-                               ? tl_opening_run(sides->openings[side], cancellable, error)
-                               : tl_layout_new(loaded->trace);
+    if (sides->scopes[side])
+      sides->layouts[side] = tl_layout_new(sides->scopes[side]->trace);
+    else if (side == TL_BEFORE || sides->openings[side])
+      sides->layouts[side] = tl_opening_run(sides->openings[side], cancellable, error);
+    else
+      sides->layouts[side] = tl_layout_new(tl_layout_trace(sides->layouts[TL_BEFORE]));
     if (!sides->layouts[side])
       return NULL;
     if (!sides->scopes[side])

@@ -14,7 +14,7 @@ typedef struct {
   GStrv paths[TL_N_SIDES];
   /* They differ if the paths do. */
   char *titles[TL_N_SIDES];
-  /* NULL for a side that needs no loading. */
+  /* NULL for a side that has a scope, and for the second of a file that is given twice. */
   TlOpening *openings[TL_N_SIDES];
   /* tl_sides_prepare() fills in these, and the window takes the layouts. */
   TlScope *scopes[TL_N_SIDES];

@@ -123,10 +123,11 @@ static bool
 has_selected(TlSide side, const char *name, int start)
 {
   TlScene scene = scene_of(side);
-  g_autofree char *selected =
-      scene.selected.lane ? tl_describe_item(tl_layout_trace(scene.layout), scene.selected) : NULL;
+  if (!scene.selected.lane)
+    return false;
 
-  return g_strcmp0(selected, name) == 0 && tl_item_start(scene.selected) == MICROSECONDS(start);
+  g_autofree char *selected = tl_describe_item(tl_layout_trace(scene.layout), scene.selected);
+  return g_str_equal(selected, name) && tl_item_start(scene.selected) == MICROSECONDS(start);
 }
 
 static void

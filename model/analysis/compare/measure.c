@@ -1,6 +1,7 @@
 #include "analysis/compare/measure.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 static const char *
 unit_of(const TlScope *scope, TlCallSource source)
@@ -21,11 +22,10 @@ static double
 nanoseconds_in(const char *unit)
 {
   static const char *const units[] = {"ns", "us", "ms", "s"};
-  double nanoseconds = 1;
 
-  for (gsize i = 0; i < G_N_ELEMENTS(units); i++, nanoseconds *= 1000) {
+  for (guint i = 0; i < G_N_ELEMENTS(units); i++) {
     if (g_str_equal(unit, units[i]))
-      return nanoseconds;
+      return pow(1000, i);
   }
   return 0;
 }
