@@ -161,6 +161,22 @@ test_overlapping_states(void)
   test_assert_rows(trace, PROBLEMS, "overlapping_states|2");
 }
 
+static void
+test_long_names(void)
+{
+  g_autoptr(GString) xml = g_string_new(START);
+  g_autofree char *name = g_strnfill(20000, 'n');
+  g_autofree char *columns = g_strconcat("start duration stack ", name, NULL);
+  g_autofree char *row = g_strconcat(NUMBER(1) NUMBER(2) "<backtrace><frame name='", name,
+                                     "'/></backtrace>" NUMBER(3), NULL);
+
+  add_table(xml, name, columns, row, NULL);
+
+  g_autoptr(TlTrace) trace = load(xml);
+  test_assert_rows(trace, "select length(s.name), length(key), length(f.name) "
+                   "from slice s, args, frame f", "256|256|16384");
+}
+
 #define SIGNPOST(ts, thread, type, scope, message)                                                 \
   NUMBER(ts) thread CELL("t", type) CELL("string", scope) NUMBER(17216892719917625070)             \
   CELL("signpost-name", "load") CELL("s", "app") CELL("c", "net") message
@@ -369,6 +385,7 @@ main(int argc, char **argv)
   g_test_add_func("/instruments/xml/raw-samples", test_raw_samples);
   g_test_add_func("/instruments/xml/thread-states", test_thread_states);
   g_test_add_func("/instruments/xml/overlapping-states", test_overlapping_states);
+  g_test_add_func("/instruments/xml/long-names", test_long_names);
   g_test_add_func("/instruments/xml/signposts", test_signposts);
   g_test_add_func("/instruments/xml/intervals", test_intervals);
   g_test_add_func("/instruments/xml/tables-without-schemas", test_tables_without_schemas);
