@@ -10,16 +10,30 @@ tl_builder_set_symbol_folders(TlBuilder *builder, const char *const *folders,
   tl_binaries_set_folders(builder->binaries, folders, cancellable);
 }
 
-TlBinary *
-tl_builder_find_binary(TlBuilder *builder, const char *path, const TlBuildId *build_id,
-                       const TlDebugLink *link)
+static TlBinary *
+find_binary(TlBuilder *builder, const char *path, const TlBuildId *build_id,
+            const TlDebugLink *link, bool may_be_missing)
 {
   g_autoptr(GError) error = NULL;
   TlBinary *binary = tl_binaries_find_traced(builder->binaries, path, build_id, link, &error);
 
-  if (!binary)
+  if (!binary && !(may_be_missing && error->domain == G_FILE_ERROR))
     tl_builder_problem(builder, tl_binaries_problem_kind(error), 1, "%s", error->message);
   return binary;
+}
+
+TlBinary *
+tl_builder_find_binary(TlBuilder *builder, const char *path, const TlBuildId *build_id,
+                       const TlDebugLink *link)
+{
+  return find_binary(builder, path, build_id, link, false);
+}
+
+TlBinary *
+tl_builder_find_device_binary(TlBuilder *builder, const char *path, const TlBuildId *build_id)
+{
+  return find_binary(builder, path, build_id, &(TlDebugLink){0},
+                     !tl_binaries_has_folders(builder->binaries));
 }
 
 TlPlaceId

@@ -12,6 +12,11 @@ void tl_builder_set_symbol_folders(TlBuilder *builder, const char *const *folder
 TlBinary *tl_builder_find_binary(TlBuilder *builder, const char *path, const TlBuildId *build_id,
                                  const TlDebugLink *link);
 
+/* The same for a trace that is usually of another device, such as a phone. A file that is missing
+ * is then a problem only if folders were given. */
+TlBinary *tl_builder_find_device_binary(TlBuilder *builder, const char *path,
+                                        const TlBuildId *build_id);
+
 /* The frames of one address, which are several where calls were inlined. Never 0. */
 typedef guint32 TlPlaceId;
 

@@ -39,8 +39,15 @@ void
 tl_binaries_set_folders(TlBinaries *binaries, const char *const *folders, GCancellable *cancellable)
 {
   tl_debug_files_clear(&binaries->debug_files);
-  binaries->debug_files.folders = g_strdupv((char **)folders);
+  if (folders && *folders)
+    binaries->debug_files.folders = g_strdupv((char **)folders);
   g_set_object(&binaries->debug_files.cancellable, cancellable);
+}
+
+bool
+tl_binaries_has_folders(const TlBinaries *binaries)
+{
+  return binaries->debug_files.folders != NULL;
 }
 
 /* Takes @file. */

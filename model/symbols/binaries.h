@@ -17,12 +17,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlBinaries, tl_binaries_free)
 /* Replaces the folders, before anything is looked for. Cancelling cuts their search short. */
 void tl_binaries_set_folders(TlBinaries *binaries, const char *const *folders,
                              GCancellable *cancellable);
+bool tl_binaries_has_folders(const TlBinaries *binaries);
 
 /* The binary with @build_id: at @path, among the system's debug files, or in the folders. With a
  * NULL or empty id, it is whatever is at @path now. The path "[vdso]" is the running kernel's.
  *
  * The binary belongs to @binaries. An error is a sentence for the `problem` table, which says
- * whether the file is missing or is another build. */
+ * whether the file is missing, with G_FILE_ERROR, or is another build. */
 TlBinary *tl_binaries_find(TlBinaries *binaries, const char *path, const TlBuildId *build_id,
                            GError **error);
 /* The same for a trace, which may be of another machine: nothing is taken on trust. @link leads to

@@ -129,7 +129,7 @@ find(TlDebugFiles *files, const TlWantedFile *wanted, Rate *rate)
   Search search = {wanted, rate};
 
   try_system(&search);
-  if (search.rating == BEST || !files->folders || !*files->folders || !wanted->build_id.size)
+  if (search.rating == BEST || !files->folders || !wanted->build_id.size)
     return search.best;
   if (!files->index)
     make_index(files);

@@ -5,8 +5,8 @@
 
 #include <gio/gio.h>
 
-/* All zeros has no folders of the user's. */
 typedef struct {
+  /* NULL if there are none. */
   char **folders;
   GCancellable *cancellable;
   /* From a trimmed build id, as text, to an array of paths. It is made when first needed. */
