@@ -94,11 +94,14 @@ get_debug_file(TlBinary *binary)
 {
   const TlElfFile *file = binary->file;
 
-  if (!binary->has_sought_debug_file && !tl_elf_file_has_dwarf(file))
-    binary->debug_file = tl_debug_files_find_debug(
-        binary->debug_files,
-        &(TlWantedFile){file->path, file->build_id, tl_elf_file_get_debug_link(file)});
+  if (binary->has_sought_debug_file || tl_elf_file_has_dwarf(file))
+    return binary->debug_file;
   binary->has_sought_debug_file = true;
+  binary->debug_file = tl_debug_files_find_debug(
+      binary->debug_files,
+      &(TlWantedFile){file->path, file->build_id, tl_elf_file_get_debug_link(file)});
+  if (!binary->debug_file)
+    binary->debug_file = tl_elf_file_open_embedded(file);
   return binary->debug_file;
 }
 

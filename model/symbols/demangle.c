@@ -35,7 +35,8 @@ run(Demangler *demangler, const char *symbol, GString *name)
 
   if (setjmp(output.too_long))
     return false;
-  return demangler(symbol, DMGL_PARAMS | DMGL_ANSI, take_piece, &output) && name->len;
+  return demangler(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, take_piece, &output) &&
+         name->len;
 }
 
 char *

@@ -3,9 +3,12 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <link.h>
+#include <lzma.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 #include <zlib.h>
+
+#define MAX_EMBEDDED_SIZE ((gsize)256 << 20)
 
 int
 tl_open_regular_file(const char *path, int flags, struct stat *status)
@@ -67,6 +70,34 @@ tl_elf_file_open(const char *path)
   ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
   file->build_id = tl_build_id(id, MAX(id_size, 0));
   return g_steal_pointer(&file);
+}
+
+TlElfFile *
+tl_elf_file_open_embedded(const TlElfFile *outer)
+{
+  GElf_Shdr header;
+  Elf_Data *packed = elf_getdata(tl_elf_file_find_section(outer, ".gnu_debugdata", &header), NULL);
+  g_autofree guint8 *image = NULL;
+  lzma_ret result = LZMA_BUF_ERROR;
+  gsize size = 0;
+
+  if (!packed || !packed->d_buf)
+    return NULL;
+  for (gsize room = 1 << 16; result == LZMA_BUF_ERROR && room <= MAX_EMBEDDED_SIZE; room *= 4) {
+    guint64 memory_limit = MAX_EMBEDDED_SIZE;
+    gsize n_read = 0;
+
+    image = g_realloc(image, room);
+    result = lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed->d_buf, &n_read,
+                                       packed->d_size, image, &size, room);
+  }
+  if (result != LZMA_OK)
+    return NULL;
+
+  TlElfFile *file = g_new(TlElfFile, 1);
+  *file = (TlElfFile){g_strdup(outer->path), .fd = -1, .image = (char *)g_steal_pointer(&image)};
+  file->elf = elf_memory(file->image, size);
+  return file;
 }
 
 void

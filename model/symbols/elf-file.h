@@ -22,6 +22,8 @@ int tl_open_regular_file(const char *path, int flags, struct stat *status);
 
 /* Returns NULL for any other kind of file. The path "[vdso]" is this process's vDSO. */
 TlElfFile *tl_elf_file_open(const char *path);
+/* The symbols that Fedora and others leave in a stripped @outer, as a compressed file. Or NULL. */
+TlElfFile *tl_elf_file_open_embedded(const TlElfFile *outer);
 void tl_elf_file_free(TlElfFile *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlElfFile, tl_elf_file_free)

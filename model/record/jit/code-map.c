@@ -1,27 +1,15 @@
 #include "record/jit/code-map.h"
 
-#include "symbols/demangle.h"
+#include "record/jit/code-range.h"
 #include "symbols/range-map.h"
 
 /* Inlined calls that wait for a parent which may never come. */
 #define MAX_ORPHANS 65536
 
-/* What one event says of a range. It is from g_rc_box_new(), and its texts are GRefStrings. */
-typedef struct {
-  guint32 id;
-  guint64 address;
-  guint64 size;
-  char *name;
-  char *file;
-  TlCodeLine *lines;
-  gsize n_lines;
-} Code;
-
 typedef struct {
   TlCodeMap *map;
   /* The first load, which names all its regions. */
-  Code *first;
-  char *module;
+  TlCodeRange *first;
   GQueue regions;
 } Method;
 
@@ -30,11 +18,11 @@ typedef struct {
   GList link;
   guint64 address;
   guint64 size;
-  Code *code;
-  /* From the id of the method, and of each call inlined in it, to an array of the Code that is
-   * directly inlined in that. NULL if there is none. */
+  TlCodeRange *code;
+  /* From the id of the method, and of each call inlined in it, to an array of the TlCodeRange that
+   * is directly inlined in that. NULL if there is none. */
   GHashTable *calls;
-  /* The Code that has replaced parts of it, or NULL. */
+  /* The TlCodeRange that has replaced parts of it, or NULL. */
   TlRangeMap *updates;
 } Region;
 
@@ -47,57 +35,6 @@ struct TlCodeMap {
   guint n_orphans;
   TlSourceFrame frames[TL_MAX_SOURCE_FRAMES];
 };
-
-static char *
-keep_text(const char *text)
-{
-  return text ? g_ref_string_new_intern(text) : NULL;
-}
-
-static void
-release_text(const char *text)
-{
-  if (text)
-    g_ref_string_release((char *)text);
-}
-
-static Code *
-code_new(const TlCodeEvent *event)
-{
-  Code *code = g_rc_box_new(Code);
-  g_autofree char *demangled = event->name ? tl_demangle(event->name) : NULL;
-
-  *code = (Code){.id = event->id,
-                 .address = event->address,
-                 .size = event->size,
-                 .name = keep_text(demangled ? demangled : event->name),
-                 .file = keep_text(event->file),
-                 .lines = g_memdup2(event->lines, event->n_lines * sizeof *event->lines),
-                 .n_lines = event->n_lines};
-  for (gsize i = 0; i < code->n_lines; i++)
-    code->lines[i].file = keep_text(code->lines[i].file);
-  return code;
-}
-
-static void
-code_clear(gpointer data)
-{
-  Code *code = data;
-
-  for (gsize i = 0; i < code->n_lines; i++)
-    release_text(code->lines[i].file);
-  g_free(code->lines);
-  release_text(code->name);
-  release_text(code->file);
-}
-
-static void
-code_release(gpointer code)
-{
-  g_rc_box_release_full(code, code_clear);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Code, code_release)
 
 static Method *
 find_method(TlCodeMap *map, guint32 id)
@@ -114,14 +51,13 @@ region_clear(gpointer data)
 
   g_clear_pointer(&region->calls, g_hash_table_unref);
   g_clear_pointer(&region->updates, tl_range_map_free);
-  code_release(region->code);
+  tl_code_range_release(region->code);
   g_queue_unlink(&method->regions, &region->link);
   if (method->regions.length)
     return;
   if (find_method(method->map, method->first->id) == method)
     g_hash_table_remove(method->map->methods, GUINT_TO_POINTER(method->first->id));
-  code_release(method->first);
-  release_text(method->module);
+  tl_code_range_release(method->first);
   g_free(method);
 }
 
@@ -141,7 +77,8 @@ static GPtrArray *
 get_calls(GHashTable *calls, guint32 id)
 {
   if (!find_calls(calls, id))
-    g_hash_table_insert(calls, GUINT_TO_POINTER(id), g_ptr_array_new_with_free_func(code_release));
+    g_hash_table_insert(calls, GUINT_TO_POINTER(id),
+                        g_ptr_array_new_with_free_func(tl_code_range_release));
   return find_calls(calls, id);
 }
 
@@ -166,7 +103,7 @@ tl_code_map_free(TlCodeMap *map)
 }
 
 static void
-add_call(Region *region, guint32 parent_id, Code *call)
+add_call(Region *region, guint32 parent_id, TlCodeRange *call)
 {
   if (!region->calls)
     region->calls = calls_new();
@@ -176,7 +113,7 @@ add_call(Region *region, guint32 parent_id, Code *call)
 
 /* Gives the region the calls that came before @parent, and in turn those that came before them. */
 static void
-adopt_orphans(TlCodeMap *map, Region *region, Code *parent)
+adopt_orphans(TlCodeMap *map, Region *region, TlCodeRange *parent)
 {
   g_auto(GQueue) parents = G_QUEUE_INIT;
 
@@ -184,7 +121,7 @@ adopt_orphans(TlCodeMap *map, Region *region, Code *parent)
     GPtrArray *orphans = find_calls(map->orphans, parent->id);
 
     for (guint i = orphans ? orphans->len : 0; i-- > 0;) {
-      Code *orphan = orphans->pdata[i];
+      TlCodeRange *orphan = orphans->pdata[i];
 
       if (orphan->address - region->address < region->size) {
         add_call(region, parent->id, orphan);
@@ -197,7 +134,7 @@ adopt_orphans(TlCodeMap *map, Region *region, Code *parent)
 
 /* Runtimes that share a process number their methods alike, so another name is another method. */
 static Method *
-get_method(TlCodeMap *map, Code *code, const char *module)
+get_method(TlCodeMap *map, TlCodeRange *code)
 {
   Method *method = find_method(map, code->id);
 
@@ -207,14 +144,14 @@ get_method(TlCodeMap *map, Code *code, const char *module)
     return NULL;
 
   method = g_new(Method, 1);
-  *method = (Method){map, g_rc_box_acquire(code), keep_text(module)};
+  *method = (Method){map, g_rc_box_acquire(code)};
   if (code->id)
     g_hash_table_insert(map->methods, GUINT_TO_POINTER(code->id), method);
   return method;
 }
 
 static Region *
-add_region(TlCodeMap *map, Method *method, Code *code, const TlCodeEvent *event)
+add_region(TlCodeMap *map, Method *method, TlCodeRange *code, const TlCodeEvent *event)
 {
   Region *region = g_rc_box_new(Region);
   guint64 end = event->address + event->size;
@@ -231,8 +168,8 @@ add_region(TlCodeMap *map, Method *method, Code *code, const TlCodeEvent *event)
 static bool
 load(TlCodeMap *map, const TlCodeEvent *event)
 {
-  g_autoptr(Code) code = code_new(event);
-  Method *method = get_method(map, code, event->module);
+  g_autoptr(TlCodeRange) code = tl_code_range_new(event);
+  Method *method = get_method(map, code);
 
   if (method)
     adopt_orphans(map, add_region(map, method, code, event), code);
@@ -245,7 +182,7 @@ add_inline(TlCodeMap *map, const TlCodeEvent *event)
   if (!event->name || !event->parent_id || event->parent_id == event->id)
     return false;
 
-  g_autoptr(Code) call = code_new(event);
+  g_autoptr(TlCodeRange) call = tl_code_range_new(event);
   Region *region = tl_range_map_find(map->regions, event->address);
   if (region &&
       (region->code->id == event->parent_id || find_calls(region->calls, event->parent_id))) {
@@ -267,7 +204,7 @@ drop_overlapping(gpointer id, gpointer data, gpointer event_data)
   const TlCodeEvent *event = event_data;
 
   for (guint i = calls->len; i-- > 0;) {
-    const Code *call = calls->pdata[i];
+    const TlCodeRange *call = calls->pdata[i];
 
     if (call->address < event->address + event->size && event->address < call->address + call->size)
       g_ptr_array_remove_index(calls, i);
@@ -284,8 +221,9 @@ update(TlCodeMap *map, const TlCodeEvent *event)
   if (region->calls)
     g_hash_table_foreach(region->calls, drop_overlapping, (gpointer)event);
   if (!region->updates)
-    region->updates = tl_range_map_new(code_clear);
-  tl_range_map_set(region->updates, event->address, event->address + event->size, code_new(event));
+    region->updates = tl_range_map_new(tl_code_range_clear);
+  tl_range_map_set(region->updates, event->address, event->address + event->size,
+                   tl_code_range_new(event));
   return true;
 }
 
@@ -334,34 +272,13 @@ tl_code_map_apply(TlCodeMap *map, const TlCodeEvent *event)
   }
 }
 
-static TlSourceFrame
-frame_at(const Code *function, const Code *code, guint64 offset)
-{
-  TlSourceFrame frame = {function->name, function->file};
-  gsize low = 0;
-
-  for (gsize high = code->n_lines; low < high;) {
-    gsize middle = low + (high - low) / 2;
-
-    if (code->lines[middle].end <= offset)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  if (low < code->n_lines) {
-    frame.line = code->lines[low].line;
-    frame.file = code->lines[low].file ? code->lines[low].file : frame.file;
-  }
-  return frame;
-}
-
-static const Code *
+static const TlCodeRange *
 find_call(const Region *region, guint32 parent_id, guint64 address)
 {
   const GPtrArray *calls = find_calls(region->calls, parent_id);
 
   for (guint i = calls ? calls->len : 0; i-- > 0;) {
-    const Code *call = calls->pdata[i];
+    const TlCodeRange *call = calls->pdata[i];
 
     if (address - call->address < call->size)
       return call;
@@ -378,13 +295,14 @@ tl_code_map_resolve(TlCodeMap *map, guint64 address, const char **module)
   if (!region)
     return (TlSourceFrames){0};
 
-  const Code *first = region->method->first;
-  const Code *newer = region->updates ? tl_range_map_find(region->updates, address) : NULL;
-  map->frames[count++] = newer ? frame_at(first, newer, address - newer->address)
-                               : frame_at(first, region->code, address - region->address);
-  for (const Code *call = first;
+  const TlCodeRange *first = region->method->first;
+  const TlCodeRange *newer = region->updates ? tl_range_map_find(region->updates, address) : NULL;
+  map->frames[count++] = newer
+                             ? tl_code_range_frame(first, newer, address - newer->address)
+                             : tl_code_range_frame(first, region->code, address - region->address);
+  for (const TlCodeRange *call = first;
        count < TL_MAX_SOURCE_FRAMES && (call = find_call(region, call->id, address));)
-    map->frames[count++] = frame_at(call, call, address - call->address);
-  *module = region->method->module;
+    map->frames[count++] = tl_code_range_frame(call, call, address - call->address);
+  *module = first->module;
   return (TlSourceFrames){map->frames, count};
 }

@@ -245,6 +245,12 @@ tl_jit_resolve(TlJit *jit, guint64 address, const char **module)
 void
 tl_jit_poll(TlJit *jit, gint64 time)
 {
+  tl_jit_catch_up(jit);
+}
+
+void
+tl_jit_catch_up(TlJit *jit)
+{
   GHashTableIter iter;
   gpointer entry;
 
@@ -265,7 +271,7 @@ tl_jit_finish(TlJit *jit)
   g_hash_table_iter_init(&iter, jit->running);
   while (g_hash_table_iter_next(&iter, NULL, &entry))
     tl_jit_process_close(((Entry *)entry)->process, false);
-  tl_jit_poll(jit, G_MAXINT64);
+  tl_jit_catch_up(jit);
 
   for (TlJitFault fault = 0; fault < TL_JIT_N_FAULTS; fault++)
     if (jit->files.faults.counts[fault])

@@ -44,8 +44,8 @@ void tl_jit_submit(TlJit *jit, gint32 pid, gint64 time, const void *sample, gsiz
  * return address, pass the byte before it. The frames and @module last until the next look-up. */
 TlSourceFrames tl_jit_resolve(TlJit *jit, guint64 address, const char **module);
 
-/* Reads what the runtimes have written. Call it a few times a second, with a time up to which
- * every sample and note has been passed in. */
+/* Hands back the samples whose jitdump has been written by now. Call it a few times a second. */
+void tl_jit_catch_up(TlJit *jit);
 void tl_jit_poll(TlJit *jit, gint64 time);
 /* Hands back all the samples that still wait, and reports the problems. */
 void tl_jit_finish(TlJit *jit);

@@ -18,6 +18,7 @@ model_sources += custom_target(
 
 model_sources += files(
   'code-map.c',
+  'code-range.c',
   'collector-parser.c',
   'jit.c',
   'jitdump-parser.c',
