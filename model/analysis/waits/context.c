@@ -90,7 +90,7 @@ find_sleep(const TlWaits *waits, const TlWaitStep *step)
     return *step;
   if (followed)
     return *followed;
-  if (step->kind != TL_WAIT_RUNNABLE)
+  if (!step->has_state || step->kind != TL_WAIT_RUNNABLE)
     return (TlWaitStep){0};
 
   gint64 woken = tl_item_start(tl_wait_step_state(waits->trace, step));
@@ -143,10 +143,10 @@ tl_wait_cpu_holders(const TlWaits *waits, guint32 index, TlLabelTimes *holders,
 {
   const TlTrace *trace = waits->trace;
   const TlWaitStep *step = tl_waits_step(waits, index);
-  if (step->kind != TL_WAIT_RUNNABLE)
+  TlItem wait = tl_wait_step_state(trace, step);
+  if (!wait.lane || step->kind != TL_WAIT_RUNNABLE)
     return TL_NO_CPU;
 
-  TlItem wait = tl_wait_step_state(trace, step);
   TlItem run = find_run(trace, wait.lane, wait.row + 1);
   if (!run.lane && wait.row > 0)
     run = find_run(trace, wait.lane, wait.row - 1);

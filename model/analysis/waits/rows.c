@@ -167,10 +167,11 @@ describe_waker(TlWaitPane *pane, const TlTrace *trace, const TlWaitContext *cont
 {
   const TlWaitStep *sleep = &context->sleep;
   const char *name = name_waker(trace, sleep);
-  g_autofree char *thread = NULL;
+  g_autofree char *thread =
+      context->waker.utid ? tl_describe_thread(trace, context->waker.utid) : NULL;
 
-  if (context->waker.utid) {
-    name = thread = tl_describe_thread(trace, context->waker.utid);
+  if (thread) {
+    name = thread;
     list_whereabouts(pane, trace, &context->waker);
   } else if (sleep->waker == TL_WAKER_INTERRUPT) {
     pane->placeholder = _("No thread is to blame");

@@ -178,6 +178,19 @@ test_perf_script(void)
 }
 
 static void
+test_perf_script_of_one_program(void)
+{
+  g_autoptr(TlTrace) trace = test_load_bytes(
+      "web 1 [000] 0.000010: sched:sched_switch: web:1 [120] S ==> db:2 [120]\n"
+      "web 1 [000] 0.000020: sched:sched_switch: prev_comm=web prev_pid=1 prev_prio=120 "
+      "prev_state=S ==> next_comm=db next_pid=2 next_prio=120\n",
+      -1);
+
+  test_assert_rows(trace, "select count(*) from sample union all select count(*) from thread_state",
+                   "2\n0");
+}
+
+static void
 assert_pane(const TlWaitPane *pane, const char *title, const char *pattern)
 {
   g_autoptr(GString) text = g_string_new(NULL);
@@ -220,6 +233,7 @@ main(int argc, char **argv)
   g_test_add_func("/waits/ftrace-flags", test_ftrace_flags);
   g_test_add_func("/waits/perfetto-flags", test_perfetto_flags);
   g_test_add_func("/waits/perf-script", test_perf_script);
+  g_test_add_func("/waits/perf-script-of-one-program", test_perf_script_of_one_program);
   g_test_add_func("/waits/backtraces", test_backtraces);
   return g_test_run();
 }
