@@ -3,8 +3,9 @@
 #include "compare/changes.h"
 #include "compare/timelines.h"
 
-/* Of the height, at first. */
-#define TIMELINES_SHARE 0.56
+/* Until the divider is dragged, the height is shared in the ratio of these least heights. */
+#define TIMELINES_HEIGHT 200
+#define CHANGES_HEIGHT 145
 
 struct _TlComparisonView {
   GtkBox parent_instance;
@@ -23,25 +24,17 @@ tl_comparison_view_get_state(TlComparisonView *self, TlSide side)
   return self->states[side];
 }
 
-static void
-place_divider(GtkPaned *paned)
-{
-  g_signal_handlers_disconnect_by_func(paned, place_divider, NULL);
-  gtk_paned_set_position(paned, (int)(gtk_widget_get_height(GTK_WIDGET(paned)) * TIMELINES_SHARE));
-}
-
 static GtkWidget *
 add_timelines(TlComparisonView *self, const char *const titles[TL_N_SIDES])
 {
   self->timelines = tl_timeline_pair_new(self->states, titles, GTK_WIDGET(self));
   g_signal_connect_object(self->changes, "reveal", G_CALLBACK(tl_timeline_pair_reveal),
                           self->timelines, G_CONNECT_SWAPPED);
-
-  GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
-                                  "start-child", self->timelines, "end-child", self->changes,
-                                  "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
-  g_signal_connect(paned, "notify::max-position", G_CALLBACK(place_divider), NULL);
-  return paned;
+  gtk_widget_set_size_request(GTK_WIDGET(self->timelines), -1, TIMELINES_HEIGHT);
+  gtk_widget_set_size_request(self->changes, -1, CHANGES_HEIGHT);
+  return g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+                      self->timelines, "end-child", self->changes, "shrink-end-child", FALSE,
+                      "vexpand", TRUE, NULL);
 }
 
 GtkWidget *
