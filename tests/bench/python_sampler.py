@@ -8,11 +8,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from measure import ROUNDS, Command, Failure, output_of
 from programs import Programs, report
 
-SECONDS = 10
+SHORT_SECONDS = 2
+LONG_SECONDS = 10
 RATE = 100
 # Four that compute, and the main thread.
 THREADS = 5
@@ -31,19 +33,27 @@ def samplers(programs: Programs, pid: str, output: Path) -> dict[str, Command]:
     return {name: command for name, command in every.items() if shutil.which(command[0])}
 
 
-def seconds_a_tick(programs: Programs, command: Command, output: Path) -> float:
-    """Start-up is included, and ticks are counted in what the sampler wrote."""
+def sample_for(
+    seconds: float, programs: Programs, command: Command, output: Path
+) -> tuple[float, float]:
+    """Returns the sampler's CPU time, and the ticks that are in what it wrote."""
     output.unlink(missing_ok=True)
     sampler = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    time.sleep(SECONDS)
+    time.sleep(seconds)
     os.kill(sampler.pid, signal.SIGINT)
     usage = os.wait4(sampler.pid, 0)[2]
 
     count = programs.cli("query", output, "select count(*) from sample", "--format", "csv")
-    ticks = int(output_of(count).split()[-1]) / THREADS
-    if not ticks:
+    return usage.ru_utime + usage.ru_stime, int(output_of(count).split()[-1]) / THREADS
+
+
+def seconds_a_tick(programs: Programs, command: Command, output: Path) -> float:
+    """A short run is subtracted from a long one, which leaves out starting and ending."""
+    short_time, short_ticks = sample_for(SHORT_SECONDS, programs, command, output)
+    long_time, long_ticks = sample_for(LONG_SECONDS, programs, command, output)
+    if long_ticks <= short_ticks:
         raise Failure(f"{command[0]} took no samples")
-    return float(usage.ru_utime + usage.ru_stime) / ticks
+    return (long_time - short_time) / (long_ticks - short_ticks)
 
 
 def study(programs: Programs) -> None:
@@ -61,7 +71,8 @@ def study(programs: Programs) -> None:
             for _ in range(ROUNDS)
         ]
 
-    costs = {name: min(each[index] for each in rounds) for index, name in enumerate(commands)}
+    # The least of several differences would reward a slow short run.
+    costs = {name: median(each[index] for each in rounds) for index, name in enumerate(commands)}
     ours = costs.pop("ours")
     report("CPU time a tick", ours * 1e6, "µs")
     for name, cost in costs.items():

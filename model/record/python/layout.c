@@ -33,6 +33,7 @@ static const struct {
     /* clang-format off */
   /*                              3.6   3.7   3.8   3.9  3.10  3.11  3.12  3.13 3.13t  3.14 3.14t */
   ROW(runtime.interpreters,        NO,   24,   32,   32,   32,   40,   40,  632,  632,  808,  808),
+  ROW(runtime.gil,                 NO, 1264, 1152,  352,  352,  360,   NO,   NO,   NO,   NO,   NO),
   ROW(runtime.gil_holder,          NO, 1480, 1368,  568,  568,  576,   NO,   NO,   NO,   NO,   NO),
   ROW(runtime.main_interpreter,    NO, 1496, 1384,  576,  576,  584,   NO,   NO,   NO,   NO,   NO),
   ROW(interpreter.next,             0,    0,    0,    0,    0,    0,    0, 7264, 7264, 7272, 7272),
@@ -40,7 +41,8 @@ static const struct {
   ROW(interpreter.modules,         16,   40,   56,  856,  856,  888,  944, 7656, 7664, 7688, 7712),
   ROW(interpreter.gil,             NO,   NO,   NO,   NO,   NO,   NO,  384,   16,   16,   16,   16),
   ROW(gil.enabled,                 NO,   NO,   NO,   NO,   NO,   NO,   NO,   NO,    0,   NO,    0),
-  ROW(gil.holder,                  NO,   NO,   NO,   NO,   NO,   NO,    8,    8,   16,    8,   16),
+  ROW(gil.holder,                  NO,    8,    8,    8,    8,    8,    8,    8,   16,    8,   16),
+  ROW(gil.switches,                NO,   24,   24,   24,   24,   24,   24,   24,   32,   24,   32),
   ROW(gil.locked,                  NO,   NO,   NO,   NO,   NO,   NO,   16,   16,   24,   16,   24),
   ROW(thread.next,                  8,    8,    8,    8,    8,    8,    8,    8,    8,    8,    8),
   ROW(thread.interpreter,          16,   16,   16,   16,   16,   16,   16,   16,   16,   16,   16),

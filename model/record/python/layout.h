@@ -23,13 +23,13 @@ typedef enum {
 typedef struct {
   TlLineFormat line_format;
   struct {
-    int interpreters, gil_holder, main_interpreter;
+    int interpreters, gil, gil_holder, main_interpreter;
   } runtime;
   struct {
     int next, threads, modules, gil;
   } interpreter;
   struct {
-    int enabled, holder, locked;
+    int enabled, holder, switches, locked;
   } gil;
   struct {
     int next, interpreter, id, native_id;

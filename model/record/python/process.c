@@ -39,6 +39,7 @@ struct TlPythonProcess {
   TlReadPlan list_pages;
   TlPythonCodeWatch code_watch;
   GArray *listed;
+  TlGilHistory gil_history;
   guint64 tick;
   bool was_readable;
   guint unreadable_ticks;
@@ -230,14 +231,18 @@ find_activity(Thread *thread, const TlRecordedSample *sample)
 static void
 sample_thread(TlPythonProcess *process, Thread *thread, const TlListedThread *listed, gint64 now)
 {
+  TlPythonStacks *stacks = process->tools->stacks;
   TlRecordedSample sample = {
       .ts = now, .pid = process->pid, .tid = thread->task.tid, .cpu = -1, .gil = listed->gil};
 
   if (thread->sampled == process->tick)
     return;
   thread->source.state = listed->state;
-  if (!tl_python_stacks_read(process->tools->stacks, &thread->source,
-                             listed->gil == TL_GIL_NOT_HELD, &sample.stack))
+  if (listed->is_unchanged && thread->sampled + 1 == process->tick &&
+      tl_python_stacks_may_repeat(stacks, &thread->source))
+    sample.stack = thread->last_stack;
+  else if (!tl_python_stacks_read(stacks, &thread->source, listed->gil == TL_GIL_NOT_HELD,
+                                  &sample.stack))
     count_dropped(process, 1);
   if (!sample.stack)
     return;
@@ -304,6 +309,7 @@ tl_python_process_sample(TlPythonProcess *process, gint64 now, GError **error)
       return false;
     if (is_listed) {
       process->was_readable |= process->listed->len > 0;
+      tl_python_mark_unchanged(&process->runtime, remote, process->listed, &process->gil_history);
       sample_threads(process, now);
       return true;
     }

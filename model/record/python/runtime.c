@@ -291,6 +291,7 @@ find_roots(TlRemote *remote, const guint64 *symbols, TlPythonRuntime *runtime)
     return false;
   runtime->interpreters = address + layout->runtime.interpreters;
   if (layout->runtime.gil_holder != TL_ABSENT) {
+    runtime->gil = address + layout->runtime.gil;
     runtime->gil_holder = address + layout->runtime.gil_holder;
     runtime->main_interpreter = address + layout->runtime.main_interpreter;
   }

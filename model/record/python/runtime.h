@@ -9,7 +9,9 @@ typedef struct {
   /* Addresses of the pointer to the newest interpreter, and of the type of code objects. */
   guint64 interpreters;
   guint64 code_type;
-  /* Addresses of pointers, or 0 where each interpreter has a GIL. */
+  /* Addresses of the GIL and of two pointers, or 0 where each interpreter has a GIL. 3.6 shows only
+   * the holder. */
+  guint64 gil;
   guint64 gil_holder;
   guint64 main_interpreter;
 } TlPythonRuntime;

@@ -198,6 +198,13 @@ get_path(const TlPythonStacks *stacks, TlPythonStackSource *source)
 }
 
 bool
+tl_python_stacks_may_repeat(const TlPythonStacks *stacks, const TlPythonStackSource *source)
+{
+  return source->is_path_whole &&
+         source->path_generation == tl_recording_get_generation(stacks->recording);
+}
+
+bool
 tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool is_parked,
                       guint32 *stack)
 {
@@ -229,6 +236,7 @@ tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool 
       continue;
     }
     *stack = extend_path(stacks, path);
+    source->is_path_whole = path->len == chain->length;
     return true;
   }
   return false;

@@ -32,9 +32,13 @@ typedef struct {
   /* Its last stack, most of which the next will share. */
   GArray *path;
   guint path_generation;
+  bool is_path_whole;
 } TlPythonStackSource;
 
 void tl_python_stack_source_clear(TlPythonStackSource *source);
+
+/* Whether the thread's last stack is still a valid id, and has its final names. */
+bool tl_python_stacks_may_repeat(const TlPythonStacks *stacks, const TlPythonStackSource *source);
 
 /* Fails if the stack kept changing. @stack is 0 if the thread runs no Python, or has ended. It is
  * cheaper for a thread that @is_parked: without the GIL, where there is one. */

@@ -10,6 +10,13 @@ typedef struct {
   guint64 holder;
 } Gil;
 
+static guint64
+find_gil(const TlPythonRuntime *runtime, TlRemote *remote, guint64 interpreter)
+{
+  int offset = runtime->layout.interpreter.gil;
+  return offset == TL_ABSENT ? runtime->gil : tl_remote_word(remote, interpreter + offset);
+}
+
 static Gil
 read_gil(const TlPythonRuntime *runtime, TlRemote *remote, guint64 interpreter)
 {
@@ -18,7 +25,7 @@ read_gil(const TlPythonRuntime *runtime, TlRemote *remote, guint64 interpreter)
   if (runtime->gil_holder)
     return (Gil){true, tl_remote_word(remote, runtime->gil_holder)};
 
-  guint64 gil = tl_remote_word(remote, interpreter + layout->interpreter.gil);
+  guint64 gil = find_gil(runtime, remote, interpreter);
   bool is_locked = tl_remote_int(remote, gil + layout->gil.locked) == 1;
   return (Gil){
       .enabled =
@@ -68,6 +75,42 @@ tl_python_list_threads(const TlPythonRuntime *runtime, TlRemote *remote, GArray 
   /* The field lies next to the GIL's holder, and so proves that offset. */
   return threads->len == 0 || !runtime->main_interpreter ||
          tl_remote_word(remote, runtime->main_interpreter) == oldest;
+}
+
+/* Empty unless one GIL governs all the threads, and was last held by one of them. */
+static TlGilHistory
+read_history(const TlPythonRuntime *runtime, TlRemote *remote, const GArray *threads)
+{
+  const TlListedThread *items = (const TlListedThread *)threads->data;
+  const TlPythonLayout *layout = &runtime->layout;
+
+  if (threads->len == 0 || layout->gil.switches == TL_ABSENT || items[0].gil == TL_GIL_UNKNOWN ||
+      items[0].interpreter != items[threads->len - 1].interpreter)
+    return (TlGilHistory){0};
+
+  guint64 gil = find_gil(runtime, remote, items[0].interpreter);
+  guint64 holder = tl_remote_word(remote, gil + layout->gil.holder);
+  for (guint i = 0; i < threads->len; i++) {
+    if (items[i].state == holder)
+      return (TlGilHistory){holder, tl_remote_word(remote, gil + layout->gil.switches)};
+  }
+  return (TlGilHistory){0};
+}
+
+/* The GIL counts how often it changed hands. If that was once at most, nobody else had it. */
+void
+tl_python_mark_unchanged(const TlPythonRuntime *runtime, TlRemote *remote, GArray *threads,
+                         TlGilHistory *history)
+{
+  TlGilHistory before = *history;
+  TlGilHistory now = *history = read_history(runtime, remote, threads);
+  bool knows_holders = before.last_holder && now.last_holder &&
+                       now.switches - before.switches == (now.last_holder != before.last_holder);
+
+  for (guint i = 0; knows_holders && i < threads->len; i++) {
+    TlListedThread *thread = &g_array_index(threads, TlListedThread, i);
+    thread->is_unchanged = thread->state != before.last_holder && thread->state != now.last_holder;
+  }
 }
 
 int

@@ -27,6 +27,7 @@ HEADERS = {
 # installed header names as an offset; the tests of thread names cover those.
 FIELDS: dict[str, dict[int, str | None]] = {
     "runtime.interpreters": {7: "_PyRuntimeState.interpreters.head"},
+    "runtime.gil": {7: "_PyRuntimeState.ceval.gil", 12: None},
     "runtime.gil_holder": {7: "_PyRuntimeState.gilstate.tstate_current", 12: None},
     "runtime.main_interpreter": {7: "_PyRuntimeState.gilstate.autoInterpreterState", 12: None},
     "interpreter.next": {6: "PyInterpreterState.next"},
@@ -40,7 +41,8 @@ FIELDS: dict[str, dict[int, str | None]] = {
     },
     "interpreter.gil": {12: "PyInterpreterState.ceval.gil"},
     "gil.enabled": {13: "IF_FREE_THREADED(offsetof(Gil, enabled))"},
-    "gil.holder": {12: "Gil.last_holder"},
+    "gil.holder": {7: "Gil.last_holder"},
+    "gil.switches": {7: "Gil.switch_number"},
     "gil.locked": {12: "Gil.locked"},
     "thread.next": {6: "PyThreadState.next"},
     "thread.interpreter": {6: "PyThreadState.interp"},
