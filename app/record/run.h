@@ -16,9 +16,9 @@ typedef struct {
 TlRecordRun *tl_record_run_start(const TlRecordPlan *plan, const TlRecordRunCallbacks *callbacks,
                                  gpointer owner, GError **error);
 /* A run that is under way is hung up on, and its file is kept. */
-void tl_record_run_free(TlRecordRun *run);
+void tl_record_run_free(TlRecordRun *self);
 
 /* As Ctrl+C does. */
-void tl_record_run_interrupt(TlRecordRun *run);
+void tl_record_run_interrupt(TlRecordRun *self);
 /* Kills a launched program. */
-void tl_record_run_kill(TlRecordRun *run);
+void tl_record_run_kill(TlRecordRun *self);

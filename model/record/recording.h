@@ -10,7 +10,7 @@
 typedef struct TlRecording TlRecording;
 
 TlRecording *tl_recording_new(GOutputStream *stream);
-void tl_recording_free(TlRecording *recording);
+void tl_recording_free(TlRecording *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRecording, tl_recording_free)
 
@@ -18,10 +18,10 @@ gint64 tl_recording_now(void);
 
 /* Processes and threads. Each call writes, so make it only for a new or changed name. */
 
-void tl_recording_name_process(TlRecording *recording, int pid, const char *name);
-void tl_recording_name_thread(TlRecording *recording, int pid, gint64 tid, const char *name);
+void tl_recording_name_process(TlRecording *self, int pid, const char *name);
+void tl_recording_name_thread(TlRecording *self, int pid, gint64 tid, const char *name);
 /* Frees what is kept for the thread, and for its process if the ids are equal. */
-void tl_recording_end_thread(TlRecording *recording, int pid, gint64 tid);
+void tl_recording_end_thread(TlRecording *self, int pid, gint64 tid);
 
 /* Frames and stacks. Equal ones share an id, which is never 0. A frame costs hashing its strings,
  * and a stack one look-up of two integers, so keep frame ids from tick to tick. */
@@ -35,13 +35,13 @@ typedef struct {
   guint64 address;
 } TlRecordedFrame;
 
-guint32 tl_recording_frame(TlRecording *recording, const TlRecordedFrame *frame);
+guint32 tl_recording_frame(TlRecording *self, const TlRecordedFrame *frame);
 /* @frame called from the stack @parent, which is 0 for the outermost. */
-guint32 tl_recording_stack(TlRecording *recording, guint32 parent, guint32 frame);
+guint32 tl_recording_stack(TlRecording *self, guint32 parent, guint32 frame);
 
 /* To bound its memory, the recording forgets all ids once it has many. That happens only between
  * ticks, and changes this number: ids that were kept under another number are void. */
-guint tl_recording_get_generation(TlRecording *recording);
+guint tl_recording_get_generation(TlRecording *self);
 
 /* Samples and slices */
 
@@ -71,20 +71,20 @@ typedef struct {
   gint64 period;
 } TlRecordedSample;
 
-void tl_recording_add_sample(TlRecording *recording, const TlRecordedSample *sample);
+void tl_recording_add_sample(TlRecording *self, const TlRecordedSample *sample);
 
 /* Slices on the track called @track of a process. An end closes the track's last begin. */
-void tl_recording_begin_slice(TlRecording *recording, int pid, const char *track, gint64 ts,
+void tl_recording_begin_slice(TlRecording *self, int pid, const char *track, gint64 ts,
                               const char *name);
-void tl_recording_end_slice(TlRecording *recording, int pid, const char *track, gint64 ts);
+void tl_recording_end_slice(TlRecording *self, int pid, const char *track, gint64 ts);
 
 /* Becomes a row of the problem table, and is printed when the recording ends. @kind is a lower-case
  * identifier, and @message a translated sentence without the count. Equal reports add up. */
-void tl_recording_count_problem(TlRecording *recording, const char *kind, guint64 count,
+void tl_recording_count_problem(TlRecording *self, const char *kind, guint64 count,
                                 const char *message);
 
 /* For the kernel's events, which need no ids. */
-TlPerfettoWriter *tl_recording_get_writer(TlRecording *recording);
+TlPerfettoWriter *tl_recording_get_writer(TlRecording *self);
 
 /* The rest is for the recorder. */
 
@@ -96,8 +96,8 @@ typedef struct {
 } TlRecordedProblem;
 
 /* Call it between ticks. */
-void tl_recording_bound_memory(TlRecording *recording);
-bool tl_recording_flush(TlRecording *recording, GError **error);
-guint64 tl_recording_count_samples(TlRecording *recording);
+void tl_recording_bound_memory(TlRecording *self);
+bool tl_recording_flush(TlRecording *self, GError **error);
+guint64 tl_recording_count_samples(TlRecording *self);
 /* Of TlRecordedProblem, in the order of their first reports. */
-const GArray *tl_recording_get_problems(TlRecording *recording);
+const GArray *tl_recording_get_problems(TlRecording *self);

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define OWN_FRAME __attribute__((noinline, noclone))
+#define OWN_FRAME __attribute__((noinline))
 #define ROUNDS 10
 
 static volatile unsigned long sink;

@@ -37,15 +37,15 @@ typedef struct {
 } TlSite;
 
 TlCode *tl_code_new(TlRecording *recording, const char *const *symbol_folders);
-void tl_code_free(TlCode *code);
+void tl_code_free(TlCode *self);
 
 /* For an executable mapping. */
-void tl_code_map(TlCode *code, int pid, TlMapping mapping);
-void tl_code_fork(TlCode *code, int parent, int child);
+void tl_code_map(TlCode *self, int pid, TlMapping mapping);
+void tl_code_fork(TlCode *self, int parent, int child);
 /* For an exec or an exit. */
-void tl_code_forget(TlCode *code, int pid);
+void tl_code_forget(TlCode *self, int pid);
 
-TlSite tl_code_find(TlCode *code, int pid, guint64 address);
+TlSite tl_code_find(TlCode *self, int pid, guint64 address);
 
 /* Tells apart the sites that belong to no process. The kernel's addresses have high bits set. */
 static inline guint64

@@ -15,9 +15,9 @@ typedef struct {
 
 TlNaming *tl_naming_new(TlRecording *recording, bool names_generated_code, GError **error);
 /* Adds the samples that still wait for names, and frees it. */
-void tl_naming_finish(TlNaming *naming);
+void tl_naming_finish(TlNaming *self);
 
 /* It must be told of processes and mappings. NULL unless generated code is named. */
-TlJit *tl_naming_get_jit(TlNaming *naming);
+TlJit *tl_naming_get_jit(TlNaming *self);
 
-void tl_naming_add(TlNaming *naming, const TlUnnamedSample *unnamed, gsize size);
+void tl_naming_add(TlNaming *self, const TlUnnamedSample *unnamed, gsize size);

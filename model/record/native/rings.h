@@ -8,16 +8,16 @@ typedef struct TlRings TlRings;
 
 /* Maps a buffer of @size bytes, a power of two, for each event. Sets errno if it returns NULL. */
 TlRings *tl_rings_new(const int *events, guint count, gsize size);
-void tl_rings_free(TlRings *rings);
+void tl_rings_free(TlRings *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRings, tl_rings_free)
 
 /* Readable when there is much to read. */
-int tl_rings_get_descriptor(TlRings *rings);
+int tl_rings_get_descriptor(TlRings *self);
 
 typedef void (*TlTakeRecord)(const TlPerfRecord *record, gpointer data);
 
 /* Passes on the records that wait, and returns the time up to which all have been passed on. */
-gint64 tl_rings_read(TlRings *rings, TlTakeRecord take, gpointer data);
+gint64 tl_rings_read(TlRings *self, TlTakeRecord take, gpointer data);
 /* Passes on all that is left. Afterwards the rings can only be freed. */
-void tl_rings_finish(TlRings *rings, TlTakeRecord take, gpointer data);
+void tl_rings_finish(TlRings *self, TlTakeRecord take, gpointer data);

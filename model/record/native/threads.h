@@ -8,19 +8,19 @@
 typedef struct TlThreads TlThreads;
 
 TlThreads *tl_threads_new(TlRecording *recording);
-void tl_threads_free(TlThreads *threads);
+void tl_threads_free(TlThreads *self);
 
-bool tl_threads_contains(TlThreads *threads, int tid);
+bool tl_threads_contains(TlThreads *self, int tid);
 /* For one that was there before the recording. */
-void tl_threads_add_existing(TlThreads *threads, int pid, int tid);
+void tl_threads_add_existing(TlThreads *self, int pid, int tid);
 
-void tl_threads_fork(TlThreads *threads, const TlPerfTask *fork);
-void tl_threads_rename(TlThreads *threads, const TlPerfName *name);
+void tl_threads_fork(TlThreads *self, const TlPerfTask *fork);
+void tl_threads_rename(TlThreads *self, const TlPerfName *name);
 /* Returns whether it was the last of its process. */
-bool tl_threads_exit(TlThreads *threads, const TlPerfTask *exit);
+bool tl_threads_exit(TlThreads *self, const TlPerfTask *exit);
 
 /* For any sign that the thread is on the CPU. */
-void tl_threads_note_running(TlThreads *threads, const TlPerfCommon *at);
-void tl_threads_switch(TlThreads *threads, const TlPerfRecord *record);
-void tl_threads_read_tracepoint(TlThreads *threads, const TlTracepoints *layout,
+void tl_threads_note_running(TlThreads *self, const TlPerfCommon *at);
+void tl_threads_switch(TlThreads *self, const TlPerfRecord *record);
+void tl_threads_read_tracepoint(TlThreads *self, const TlTracepoints *layout,
                                 const TlPerfTracepoint *record);

@@ -22,6 +22,6 @@ typedef struct {
 } TlTracepoints;
 
 /* False if tracefs cannot be read, as it usually cannot but by root. */
-bool tl_tracepoints_find(TlTracepoints *tracepoints);
+bool tl_tracepoints_find(TlTracepoints *self);
 
 gint64 tl_tracepoint_read(const TlPerfTracepoint *record, TlTracepointField field);

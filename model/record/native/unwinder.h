@@ -13,8 +13,8 @@ typedef struct {
   TlBuffer rules;
 } TlUnwinder;
 
-void tl_unwinder_clear(TlUnwinder *unwinder);
+void tl_unwinder_clear(TlUnwinder *self);
 
 /* Appends TlSites, innermost first. That of a caller lies inside its call instruction. */
-void tl_unwinder_walk(TlUnwinder *unwinder, TlCode *code, int pid, const TlPerfSample *sample,
+void tl_unwinder_walk(TlUnwinder *self, TlCode *code, int pid, const TlPerfSample *sample,
                       TlBuffer *sites);
