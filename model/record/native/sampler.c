@@ -316,7 +316,7 @@ tick(gpointer state, gint64 now, GError **error)
   gint64 complete_until = tl_rings_read(tl_events_get_rings(self->events), take_record, self);
 
   if (self->jit)
-    tl_jit_poll(self->jit, complete_until);
+    tl_jit_catch_up(self->jit);
   return complete_until < self->listed_at || watch_unwatched(self, error);
 }
 
