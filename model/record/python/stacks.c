@@ -222,7 +222,8 @@ tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool 
       return true;
     if (attempt++ % ATTEMPTS_A_CHOICE == 0)
       innermost = tl_python_find_innermost(frames, source->state);
-    if (!innermost || !tl_python_chain_link(chain, innermost))
+    if (!innermost || !tl_python_chain_link(chain, innermost) ||
+        (attempt < MAX_ATTEMPTS && tl_python_chain_starts_in_generator(chain)))
       continue;
 
     fetch_code(stacks, is_parked);
