@@ -138,6 +138,8 @@ show_twin(gpointer owner, gpointer result, const GError *error)
 
   if (hunt->items[tl_other_side(hunt->side)].lane)
     tl_timeline_pair_reveal(self, hunt->items);
+  else if (hunt->scopes[tl_other_side(hunt->side)]->ranged)
+    set_status(self, _("No twin in the other side’s range"), true);
   else
     set_status(self, _("No twin found. Select one on each side, and choose Selections"), true);
   self->leader = hunt->side;
