@@ -101,7 +101,13 @@ tl_builder_process_thread(TlBuilder *builder, TlUpid upid, gint64 tid)
   utid = tl_builder_find_thread(builder, tid);
   if (!utid || tl_builder_get_thread(builder, utid)->upid)
     utid = tl_builder_new_thread(builder, 0, tid);
-  tl_builder_get_thread(builder, utid)->upid = upid;
+
+  TlThread *thread = tl_builder_get_thread(builder, utid);
+  TlNameRank rank = tl_buffer_items(&builder->thread_extras, TlThreadExtra)[utid].name_rank;
+  /* The kernel's name for a main thread is its process's, whichever of the two came first. */
+  if (tl_builder_get_process(builder, upid)->pid == tid && rank <= TL_NAME_OBSERVED)
+    tl_builder_name_process(builder, upid, thread->name, rank);
+  thread->upid = upid;
   *process_thread_slot(builder, upid, tid) = utid;
   return utid;
 }

@@ -41,5 +41,7 @@ tl_file_load(const TlFile *file, GError **error)
   if (size < 0)
     return NULL;
   bytes[size] = '\0';
-  return g_bytes_new_take(g_steal_pointer(&bytes), size);
+
+  g_autoptr(GBytes) raw = g_bytes_new_take(g_steal_pointer(&bytes), size);
+  return file->decode ? file->decode(file, raw, error) : g_steal_pointer(&raw);
 }

@@ -123,6 +123,21 @@ tl_content_open(GInputStream *source, guint n_layers, TlMonitor *monitor, GError
   return NULL;
 }
 
+GBytes *
+tl_content_load(TlContent *content, gsize enough, GError **error)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  char buffer[4096];
+
+  for (gssize size = 1; size > 0 && text->len <= enough;) {
+    size = g_input_stream_read(content->stream, buffer, sizeof buffer, NULL, error);
+    if (size < 0)
+      return NULL;
+    g_string_append_len(text, buffer, size);
+  }
+  return g_string_free_to_bytes(g_steal_pointer(&text));
+}
+
 void
 tl_content_drain(TlContent *content)
 {

@@ -25,6 +25,8 @@ void tl_content_free(TlContent *content);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlContent, tl_content_free)
 
+/* Reads all of it, or stops somewhat past @enough. A NUL follows the bytes. */
+GBytes *tl_content_load(TlContent *content, gsize enough, GError **error);
 /* Reads what is left of compressed data, whose checksum comes last. */
 void tl_content_drain(TlContent *content);
 /* Fails if a read has failed, whatever the reader made of that. */

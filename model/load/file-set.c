@@ -1,6 +1,7 @@
 #include "load/file-set.h"
 
 #include "base/error.h"
+#include "load/content.h"
 #include "load/stream.h"
 
 #include <errno.h>
@@ -147,10 +148,20 @@ read_on_disk(const TlFile *file, guint64 offset, void *buffer, gsize size, GErro
   return -1;
 }
 
+static GBytes *
+decode(const TlFile *file, GBytes *bytes, GError **error)
+{
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
+  g_autoptr(TlContent) content = tl_content_open(stream, 0, ((Entry *)file)->set->monitor, error);
+
+  return content ? tl_content_load(content, G_MAXSIZE, error) : NULL;
+}
+
 bool
 tl_name_is_hidden(const char *name)
 {
-  return name[0] == '.' || g_str_equal(name, "__MACOSX");
+  return name[0] == '.' ||
+         g_strv_contains((const char *[]){"__MACOSX", "Thumbs.db", "desktop.ini", NULL}, name);
 }
 
 /* With no ".", "..", or slash to spare. */
@@ -176,7 +187,7 @@ tl_file_set_add(TlFileSet *set, const char *path, guint64 offset, guint64 size, 
 
   *entry = (Entry){
       .file = {full_path, slash ? slash + 1 : full_path, size,
-               set->root ? read_on_disk : read_packed},
+               set->root ? read_on_disk : read_packed, decode},
       .set = set,
       .full_path = full_path,
       .offset = offset,

@@ -74,17 +74,30 @@ tl_fingerprinter_finish(TlFingerprinter *self, GCancellable *cancellable)
   return g_strdup(g_checksum_get_string(self->checksum));
 }
 
+/* Tracers give their data files no suffix, and what a user later saves beside them has one. */
+static bool
+is_data(const TlFile *file)
+{
+  return !strchr(file->name, '.');
+}
+
 char *
 tl_fingerprint_folder(const TlFolder *folder)
 {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  gsize n_data_files = 0;
 
+  for (gsize i = 0; i < folder->n_files; i++)
+    n_data_files += is_data(folder->files[i]);
   for (gsize i = 0; i < folder->n_files; i++) {
     const TlFile *file = folder->files[i];
+    if (n_data_files > 1 && !is_data(file))
+      continue;
+
     guchar start[FILE_START];
     gssize n_read = tl_file_read(file, 0, start, sizeof start, NULL);
 
-    g_checksum_update(checksum, (const guchar *)file->path, (gssize)strlen(file->path) + 1);
+    g_checksum_update(checksum, (const guchar *)file->name, (gssize)strlen(file->name) + 1);
     add_size(checksum, file->size);
     g_checksum_update(checksum, start, MAX(n_read, 0));
   }

@@ -1,8 +1,9 @@
 /* Tells traces apart by their content, whatever their names, places and packing.
  *
  * Notes are filed under it, so it must stay the same in every release. It is the SHA-256 of the
- * first mebibyte, of 1 KiB in every further 256, and of the size. For a folder it is that of each
- * file's path, size and first 4 KiB. */
+ * first mebibyte, of 1 KiB in every further 256, and of the size. For a folder it is that of the
+ * name, size and first 4 KiB of each file that has no suffix, or of all unless there are several.
+ */
 #pragma once
 
 #include "formats/folder.h"

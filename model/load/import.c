@@ -94,6 +94,15 @@ recognise_content(const TlContent *content)
 }
 
 static bool
+is_wide_text(const TlContent *content)
+{
+  const char *head = content->head;
+
+  return content->head_size >= 4 && !head[0] != !head[1] && !head[0] == !head[2] &&
+         !head[1] == !head[3];
+}
+
+static bool
 import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, GError **error)
 {
   bool is_plain_file = origin->on_disk && content->n_layers == 0;
@@ -108,7 +117,9 @@ import_plain(TlImporter *importer, const TlOrigin *origin, TlContent *content, G
   const TlFormat *format = recognise_content(content);
   if (!format) {
     g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
-                        _("not a trace in any format that Tracelane reads"));
+                        is_wide_text(content)
+                            ? _("not a trace, or UTF-16 with no byte order mark; save it as UTF-8")
+                            : _("not a trace in any format that Tracelane reads"));
     return false;
   }
 

@@ -244,20 +244,14 @@ read_root(JsonObject *root, GError **error)
   return NULL;
 }
 
-static bool
-read_text(TlContent *content, GString *text, GError **error)
+bool
+tl_notes_check_size(GBytes *json, GError **error)
 {
-  char buffer[4096];
-  gssize size;
-
-  while ((size = g_input_stream_read(content->stream, buffer, sizeof buffer, NULL, error)) > 0) {
-    if (g_string_append_len(text, buffer, size)->len > TL_MAX_NOTES_SIZE) {
-      g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("notes cannot be larger than %d MiB"),
-                  TL_MAX_NOTES_SIZE >> 20);
-      return false;
-    }
-  }
-  return size == 0;
+  if (g_bytes_get_size(json) <= TL_MAX_NOTES_SIZE)
+    return true;
+  g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("notes cannot be larger than %d MiB"),
+              TL_MAX_NOTES_SIZE >> 20);
+  return false;
 }
 
 TlNotes *
@@ -265,17 +259,19 @@ tl_notes_read(GInputStream *stream, GError **error)
 {
   g_autoptr(TlMonitor) monitor = tl_monitor_new(&(TlLoadOptions){0}, NULL);
   g_autoptr(TlContent) content = tl_content_open(stream, 0, monitor, NULL);
-  g_autoptr(GString) text = g_string_new(NULL);
 
   if (!content ||
       !g_regex_match_simple("\"format\"\\s*:\\s*\"" FORMAT "\"", content->head, G_REGEX_RAW, 0)) {
     g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE, _("not a file of Tracelane notes"));
     return NULL;
   }
-  if (!read_text(content, text, error))
+
+  g_autoptr(GBytes) bytes = tl_content_load(content, TL_MAX_NOTES_SIZE, error);
+  if (!bytes || !tl_notes_check_size(bytes, error))
     return NULL;
 
-  g_autoptr(JsonNode) root = tl_json_parse_object(text->str, text->len, MAX_DEPTH, error);
+  g_autoptr(JsonNode) root = tl_json_parse_object(g_bytes_get_data(bytes, NULL),
+                                                  g_bytes_get_size(bytes), MAX_DEPTH, error);
   return root ? read_root(json_node_get_object(root), error) : NULL;
 }
 

@@ -80,6 +80,7 @@ void tl_notes_remove(TlNotes *notes, const char *id);
 void tl_notes_merge(TlNotes *notes, const GPtrArray *more);
 
 GBytes *tl_notes_to_json(const TlNotes *notes);
+bool tl_notes_check_size(GBytes *json, GError **error);
 /* Fails with TL_ERROR_NOT_A_TRACE if it is no notes file at all. The message leaves out the name.
  */
 TlNotes *tl_notes_read(GInputStream *stream, GError **error);

@@ -89,11 +89,8 @@ write_files(const TlNotes *notes, const GPtrArray *paths, GError **error)
                         _("none of this trace’s notes files can be read"));
     return false;
   }
-  if (g_bytes_get_size(json) > TL_MAX_NOTES_SIZE) {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, _("notes cannot be larger than %d MiB"),
-                TL_MAX_NOTES_SIZE >> 20);
+  if (!tl_notes_check_size(json, error))
     return false;
-  }
   if (keep && !g_file_set_contents_full(paths->pdata[0], g_bytes_get_data(json, NULL),
                                         (gssize)g_bytes_get_size(json),
                                         G_FILE_SET_CONTENTS_CONSISTENT, 0600, error))

@@ -36,7 +36,8 @@ test_sources_have_their_own_ids_and_shifts(void)
   g_autoptr(TlTrace) trace = tl_builder_finish(builder, NULL, NULL);
   test_assert_rows(trace, "select ts, utid from slice join thread_track t on t.id = track_id",
                    "10|1\n1010|2");
-  test_assert_rows(trace, "select kind, count from problem", "time_out_of_range|2");
+  test_assert_rows(trace, "select kind, count from problem",
+                   "clocks_unknown|1\ntime_out_of_range|2");
   g_assert_cmpint(trace->end, ==, 1015);
 }
 
@@ -128,6 +129,22 @@ test_frames_of_one_function_share_a_call(void)
   g_assert_cmpstr(calls, ==, "run@0:10-30 run@0:30-40 ");
 }
 
+static void
+test_process_takes_the_kernels_name_for_its_main_thread(void)
+{
+  TlBuilder *builder = test_builder_new();
+
+  for (gint64 tid = 5; tid <= 6; tid++) {
+    tl_builder_name_thread(builder, tl_builder_thread(builder, tid),
+                           tl_builder_text(builder, tid == 5 ? "main" : "worker"),
+                           TL_NAME_OBSERVED);
+    tl_builder_process_thread(builder, tl_builder_process(builder, 5), tid);
+  }
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  test_assert_rows(trace, "select pid, name from process", "5|main");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -142,5 +159,6 @@ main(int argc, char **argv)
   g_test_add_func("/rows/triggered-samples-are-only-marks", test_triggered_samples_are_only_marks);
   g_test_add_func("/rows/frames-of-one-function-share-a-call",
                   test_frames_of_one_function_share_a_call);
+  g_test_add_func("/rows/process-name", test_process_takes_the_kernels_name_for_its_main_thread);
   return g_test_run();
 }

@@ -25,6 +25,7 @@ static void
 test_refusals(void)
 {
   test_assert_refused(test_write_file("empty", "", 0), "/empty: not a trace: it is empty$");
+  test_assert_refused(test_write_file("wide", "[\0{\0", 4), "UTF-16 with no byte order mark");
   test_assert_refused(test_write_file("notes.json", "Dear diary.\n", -1),
                       "/notes.json: not a trace in any format");
   test_assert_refused(test_write_file("text", "BZh is how bzip2 starts.\n", -1),
@@ -140,7 +141,7 @@ test_symbolic_links(void)
   g_assert_cmpuint(trace->n_sources, ==, 2);
   g_assert_cmpstr(trace->sources[0].name, ==, test_path("entry/linked/b"));
   g_assert_cmpstr(trace->sources[1].name, ==, test_path("entry/real/a"));
-  g_assert_cmpuint(trace->n_problems, ==, 0);
+  test_assert_rows(trace, "select kind from problem", "clocks_unknown");
 }
 
 static void
@@ -162,6 +163,24 @@ test_file_opens_its_folder(void)
 
   g_autoptr(TlTrace) once = tl_load(inputs, G_N_ELEMENTS(inputs), NULL, NULL, NULL);
   test_assert_rows(once, "select ts from event", "10\n20");
+}
+
+static void
+test_folder_from_windows(void)
+{
+  g_autoptr(GBytes) metadata = ctf_metadata();
+  gsize size;
+  g_autofree char *wide = g_convert(g_bytes_get_data(metadata, NULL), g_bytes_get_size(metadata),
+                                    "UTF-16", "UTF-8", NULL, &size, NULL);
+
+  write_ctf("kernel");
+  test_write_file("kernel/metadata", wide, size);
+  test_write_file("kernel/Thumbs.db", "\xd0\xcf\x11\xe0", -1);
+  test_write_file("kernel/desktop.ini", "[.ShellClassInfo]\r\n", -1);
+
+  g_autoptr(TlTrace) trace = test_load_path(test_path("kernel"));
+  test_assert_rows(trace, "select ts from event", "10\n20");
+  g_assert_cmpuint(trace->n_problems, ==, 0);
 }
 
 static void
@@ -210,6 +229,7 @@ main(int argc, char **argv)
   g_test_add_func("/load/paths/folder-of-foreign-files", test_folder_of_foreign_files);
   g_test_add_func("/load/paths/symbolic-links", test_symbolic_links);
   g_test_add_func("/load/paths/file-opens-its-folder", test_file_opens_its_folder);
+  g_test_add_func("/load/paths/folder-from-windows", test_folder_from_windows);
   g_test_add_func("/load/paths/file-away-from-its-folder", test_file_away_from_its_folder);
   g_test_add_func("/load/paths/several-inputs", test_several_inputs);
   g_test_add_func("/load/paths/stream-in-place-of-a-path", test_stream_in_place_of_a_path);

@@ -10,7 +10,7 @@
 /* Worked out apart from the product, by the recipe in load/fingerprint.h. */
 #define SMALL_FINGERPRINT "5747f6df9f3a4b87885424b07e61e85c42fd68d178c7ce77fa12d8e89d4d176a"
 #define LARGE_FINGERPRINT "f69ec157ac71600a67c28551a9feb4fb8bd081a5e04da263e47fd5f6dec79834"
-#define FOLDER_FINGERPRINT "4747f2603fb52bbf21464899e86477acdd9e6b02a9390c36ede64ac8b6fefb38"
+#define FOLDER_FINGERPRINT "67812d8f04690a7a67f4865b9a57f57d9387dab5d789f6a82604c3f7e7f0dc72"
 
 #define SMALL "[{\"ph\":\"X\",\"pid\":1,\"name\":\"a\",\"ts\":1,\"dur\":10}]"
 #define OTHER "[{\"ph\":\"X\",\"pid\":1,\"name\":\"b\",\"ts\":100,\"dur\":10}]"
@@ -73,8 +73,10 @@ static void
 test_fingerprints_never_change(void)
 {
   g_autoptr(GString) large = g_string_new(NULL);
-  const TlFile *file = &(TlFile){"a/metadata", "metadata", 5000, read_crosses};
-  g_autofree char *of_folder = tl_fingerprint_folder(&(TlFolder){&file, 1});
+  const TlFile *files[] = {&(TlFile){"a/channel_0", "channel_0", 5000, read_crosses},
+                           &(TlFile){"a/metadata", "metadata", 5000, read_crosses},
+                           &(TlFile){"picture.png", "picture.png", 5000, read_crosses}};
+  g_autofree char *of_folder = tl_fingerprint_folder(&(TlFolder){files, G_N_ELEMENTS(files)});
 
   for (int i = 0; i < 200000; i++)
     g_string_append_printf(large, "main;f%d 1\n", i);
