@@ -248,7 +248,7 @@ static const Case cases[] = {
      ctf,
      {ONCE(TSDL "bit "), TIMES(MIB, "a"), ONCE("[999999]; }; };")}},
     {"ctf/elements", "million elements", ctf, {ONCE(TSDL "bit a[2000000]; }; };")}},
-    {"ctf/json-nesting", "nests too deeply", ctf, {ONCE(FRAGMENT), TIMES(MIB, "[")}},
+    {"ctf/json-nesting", "nests too deeply", ctf, {ONCE(FRAGMENT), TIMES(MIB / 4, "[")}},
     {"ctf/json-values",
      "too many types",
      ctf,

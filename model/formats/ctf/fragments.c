@@ -1,5 +1,7 @@
 #include "formats/ctf/fragments.h"
 
+#include "base/error.h"
+#include "base/small-json.h"
 #include "formats/ctf/fragment-types.h"
 
 #include <glib/gi18n-lib.h>
@@ -143,29 +145,6 @@ read_fragment(TlFragmentParser *parser, JsonNode *fragment)
   tl_fragment_fail(parser, _("the fragment's type is unknown"));
 }
 
-/* json-glib recurses without a limit, and loses all but one of several values. It also takes
- * comments and single quotes, which JSON lacks and which could hide brackets from this count. */
-static bool
-is_one_shallow_object(const char *text, const char *end)
-{
-  bool in_string = false;
-  int depth = 1;
-
-  if (*text++ != '{')
-    return false;
-  for (; text < end && depth > 0; text++) {
-    if (*text == '"')
-      in_string = !in_string;
-    else if (in_string)
-      text += *text == '\\' && text + 1 < end;
-    else if (*text == '}' || *text == ']')
-      depth--;
-    else if (strchr("'/#", *text) || ((*text == '{' || *text == '[') && ++depth > MAX_JSON_DEPTH))
-      return false;
-  }
-  return text + strspn(text, " \t\r\n") == end;
-}
-
 /* No fewer than there are. */
 static gsize
 estimate_values(const char *text, const char *end)
@@ -180,19 +159,20 @@ estimate_values(const char *text, const char *end)
 static void
 parse_fragment(TlFragmentParser *parser, const char *text, const char *end)
 {
-  g_autoptr(JsonParser) json = json_parser_new_immutable();
-
-  if (!is_one_shallow_object(text, end))
-    tl_fragment_fail(parser, _("the fragment is not one JSON object, or nests too deeply"));
-  else if (estimate_values(text, end) > MAX_JSON_VALUES ||
-           parser->metadata->types->len > TL_CTF_MAX_TYPES)
+  if (estimate_values(text, end) > MAX_JSON_VALUES ||
+      parser->metadata->types->len > TL_CTF_MAX_TYPES) {
     tl_fragment_fail(parser, _("there are too many types or names"));
-  else if (json_parser_load_from_data(json, text, end - text, NULL))
-    read_fragment(parser, json_parser_get_root(json));
-  else if (!*end && parser->metadata->event_classes->len > 0)
+    return;
+  }
+
+  g_autoptr(GError) error = NULL;
+  g_autoptr(JsonNode) fragment = tl_json_parse_object(text, end - text, MAX_JSON_DEPTH, &error);
+  if (fragment)
+    read_fragment(parser, fragment);
+  else if (error->code == TL_ERROR_DAMAGED && !*end && parser->metadata->event_classes->len > 0)
     parser->metadata->is_cut = true;
   else
-    tl_fragment_fail(parser, _("the fragment is not valid JSON"));
+    tl_fragment_fail(parser, "%s", error->message);
 }
 
 TlCtfMetadata *

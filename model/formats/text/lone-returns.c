@@ -4,6 +4,17 @@
 
 #include <glib/gi18n-lib.h>
 
+/* Compressed data can lack a NUL, but hardly all the control characters. */
+static bool
+is_text(const char *head, gsize size)
+{
+  for (gsize i = 0; i < size; i++) {
+    if (g_ascii_iscntrl(head[i]) && !g_ascii_isspace(head[i]))
+      return false;
+  }
+  return true;
+}
+
 static bool
 recognise(const char *head, gsize size)
 {
@@ -11,8 +22,8 @@ recognise(const char *head, gsize size)
   const char *newline = strchr(head, '\n');
 
   /* An editor can have added one newline at the very end. */
-  return strlen(head) == size && first && first[1] && (!newline || !newline[1]) &&
-         newline != first + 1;
+  return first && first[1] && (!newline || !newline[1]) && newline != first + 1 &&
+         is_text(head, size);
 }
 
 static bool

@@ -127,6 +127,7 @@ test_other_text(void)
   test_assert_not_a_trace("width: 80\nheight: 24\n");
   test_assert_not_a_trace("int a;int b = 1\nvoid f();\n}\n");
   test_assert_refused(test_write_file("returns", "a;b 1\ra;c 2\r", -1), "carriage return");
+  test_assert_not_a_trace("x\x9cuP\x1c\rQ\x18=w");
   test_assert_not_a_trace("# only a comment\n");
 }
 
