@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #define INSERTION_LIMIT 16
+#define PAIR_INSERTION_LIMIT 96
 #define MAX_DIGIT_BITS 9
 
 static void
@@ -120,6 +121,19 @@ sort_by_digit(const TlSortPair *from, TlSortPair *to, gsize count, guint64 least
     to[places[((guint64)from[i].key - least) >> shift & mask]++] = from[i];
 }
 
+static void
+insert_pairs(TlSortPair *pairs, gsize count)
+{
+  for (gsize i = 1; i < count; i++) {
+    TlSortPair pair = pairs[i];
+    gsize at = i;
+
+    for (; at > 0 && pair.key < pairs[at - 1].key; at--)
+      pairs[at] = pairs[at - 1];
+    pairs[at] = pair;
+  }
+}
+
 /* A radix sort over the bits in which the keys differ. */
 TlSortPair *
 tl_sort_pairs(TlSortPair *pairs, TlSortPair *scratch, gsize count)
@@ -135,6 +149,10 @@ tl_sort_pairs(TlSortPair *pairs, TlSortPair *scratch, gsize count)
   }
   if (is_sorted)
     return pairs;
+  if (count <= PAIR_INSERTION_LIMIT) {
+    insert_pairs(pairs, count);
+    return pairs;
+  }
 
   guint bits = 64 - __builtin_clzll((guint64)greatest - (guint64)least);
   guint n_digits = (bits - 1) / MAX_DIGIT_BITS + 1;

@@ -3,13 +3,14 @@
 #include "base/sort.h"
 
 /* Texts that agree this far count as equal, which bounds the memory for each row. */
-#define COMPARED_BYTES 256
+#define COMPARED_BYTES 255
 #define ROWS_BETWEEN_CHECKS 4096
 /* The major keys above those of all numbers. */
 #define TEXT_KEY (G_MAXINT64 - 1)
 #define NULL_KEY G_MAXINT64
 
 typedef struct {
+  /* As add_text() spells them. */
   TlInterner texts;
   GCancellable *cancellable;
 } Ranking;
@@ -31,6 +32,38 @@ order_of_real(double real)
   return bits < 0 ? -(bits & G_MAXINT64) : bits;
 }
 
+/* Interns a spelling whose bytes are in the natural order: letters in lower case, and each run of
+ * digits after its length. A text with capitals follows whole, to stay apart from its namesakes. */
+static guint32
+add_text(TlInterner *texts, const char *text)
+{
+  char spelling[4 * COMPARED_BYTES + 1];
+  gsize size = strnlen(text, COMPARED_BYTES);
+  gsize n_spelt = 0;
+  gsize length_at = 0;
+  bool has_capitals = false;
+
+  for (gsize i = 0; i < size; i++) {
+    bool is_capital = g_ascii_isupper(text[i]);
+
+    if (g_ascii_isdigit(text[i])) {
+      if (i == 0 || !g_ascii_isdigit(text[i - 1])) {
+        spelling[n_spelt++] = '0';
+        length_at = n_spelt++;
+      }
+      spelling[length_at] = (char)(n_spelt - length_at);
+    }
+    spelling[n_spelt++] = is_capital ? text[i] - 'A' + 'a' : text[i];
+    has_capitals |= is_capital;
+  }
+  if (has_capitals) {
+    spelling[n_spelt++] = '\0';
+    memcpy(spelling + n_spelt, text, size);
+    n_spelt += size;
+  }
+  return tl_interner_add(texts, spelling, n_spelt);
+}
+
 /* A number's minor key tells apart the integers that round to one real. A text's is its id. */
 static TlSortKey
 key_of(TlValue value, guint32 row, TlInterner *texts)
@@ -42,65 +75,54 @@ key_of(TlValue value, guint32 row, TlInterner *texts)
     return (TlSortKey){order_of_real(value.real),
                        value.real > -0x1p63 && value.real < 0x1p63 ? (gint64)value.real : 0, row};
   case TL_VALUE_TEXT:
-    return (TlSortKey){
-        TEXT_KEY, tl_interner_add(texts, value.text, strnlen(value.text, COMPARED_BYTES)), row};
+    return (TlSortKey){TEXT_KEY, add_text(texts, value.text), row};
   default:
     return (TlSortKey){NULL_KEY, 0, row};
   }
 }
 
-static gsize
-count_digits(const char *text)
+/* An integer that is in the order of the eight bytes from @depth, with zeros past the end. */
+static gint64
+order_of_bytes(TlInterned text, gsize depth)
 {
-  gsize count = 0;
+  guint64 word = 0;
 
-  while (g_ascii_isdigit(text[count]))
-    count++;
-  return count;
+  if (depth < text.size)
+    memcpy(&word, text.bytes + depth, MIN(sizeof word, text.size - depth));
+  return (gint64)(GUINT64_FROM_BE(word) ^ (guint64)G_MININT64);
 }
 
-static int
-compare_naturally(const char *a, const char *b)
+/* The pairs hold the ids of texts that agree up to @depth. No two are equal, so this ends. */
+static void
+sort_texts(const Ranking *ranking, TlSortPair *pairs, TlSortPair *scratch, gsize count, gsize depth)
 {
-  while (*a || *b) {
-    gsize size = count_digits(a);
-    gsize other_size = size ? count_digits(b) : 0;
-    int order = (guchar)g_ascii_tolower(*a) - (guchar)g_ascii_tolower(*b);
+  if (count < 2 || g_cancellable_is_cancelled(ranking->cancellable))
+    return;
 
-    if (other_size)
-      order = size == other_size ? memcmp(a, b, size) : (int)size - (int)other_size;
-    if (order)
-      return order;
-    a += MAX(size, 1);
-    b += MAX(size, 1);
+  for (gsize i = 0; i < count; i++)
+    pairs[i].key = order_of_bytes(tl_interner_get(&ranking->texts, pairs[i].value), depth);
+  memmove(pairs, tl_sort_pairs(pairs, scratch, count), count * sizeof *pairs);
+  for (gsize first = 0, end = 0; first < count; first = end) {
+    while (end < count && pairs[end].key == pairs[first].key)
+      end++;
+    sort_texts(ranking, pairs + first, scratch, end - first, depth + sizeof(guint64));
   }
-  return 0;
-}
-
-static int
-compare_texts(gconstpointer a, gconstpointer b, gpointer data)
-{
-  Ranking *ranking = data;
-
-  if (g_cancellable_is_cancelled(ranking->cancellable))
-    return 0;
-  return compare_naturally(tl_interner_get(&ranking->texts, *(const guint32 *)a).bytes,
-                           tl_interner_get(&ranking->texts, *(const guint32 *)b).bytes);
 }
 
 /* Returns the rank of each text, by its id. */
 static guint32 *
-rank_texts(Ranking *ranking)
+rank_texts(const Ranking *ranking)
 {
-  guint32 limit = tl_interner_limit(&ranking->texts);
-  g_autofree guint32 *ids = g_new(guint32, limit);
-  guint32 *ranks = g_new0(guint32, limit);
+  gsize count = tl_interner_limit(&ranking->texts) - 1;
+  g_auto(TlBuffer) room = {0};
+  TlSortPair *pairs = tl_buffer_extend(&room, 2 * count * sizeof *pairs);
+  guint32 *ranks = g_new0(guint32, count + 1);
 
-  for (guint32 id = 0; id < limit; id++)
-    ids[id] = id;
-  g_qsort_with_data(ids + 1, (int)(limit - 1), sizeof *ids, compare_texts, ranking);
-  for (guint32 rank = 1; rank < limit; rank++)
-    ranks[ids[rank]] = rank;
+  for (gsize i = 0; i < count; i++)
+    pairs[i].value = i + 1;
+  sort_texts(ranking, pairs, pairs + count, count, 0);
+  for (gsize rank = 0; rank < count; rank++)
+    ranks[pairs[rank].value] = rank;
   return ranks;
 }
 

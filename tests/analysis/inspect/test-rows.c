@@ -78,6 +78,29 @@ test_sort_is_stable(void)
 }
 
 static void
+test_long_texts_sort_by_their_numbers(void)
+{
+  g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+  TlValue values[1000];
+  guint numbers[G_N_ELEMENTS(values)];
+
+  for (guint i = 0; i < G_N_ELEMENTS(values); i++) {
+    numbers[i] = g_test_rand_int_range(0, 2000);
+
+    g_autofree char *text =
+        g_strdup_printf("%s of a worker=%u and its task=%u", i % 2 ? "Queue" : "queue",
+                        numbers[i] / 120, numbers[i] % 120);
+    values[i] = tl_value_text(g_string_chunk_insert(texts, text));
+  }
+
+  g_autoptr(TlRowSource) rows = one_column(values, G_N_ELEMENTS(values), TL_AS_TEXT);
+  g_autoptr(GBytes) order = tl_rows_sort(rows, 0, false, NULL);
+  for (guint32 place = 1; place < G_N_ELEMENTS(values); place++)
+    g_assert_cmpuint(numbers[tl_order_row(order, place - 1)], <=,
+                     numbers[tl_order_row(order, place)]);
+}
+
+static void
 test_cancelled_sort(void)
 {
   g_autoptr(TlRowSource) rows = one_column((TlValue[]){tl_value_text("a")}, 1, TL_AS_TEXT);
@@ -125,6 +148,7 @@ main(int argc, char **argv)
   g_test_add_func("/rows/formats", test_formats);
   g_test_add_func("/rows/mixed-order", test_mixed_order);
   g_test_add_func("/rows/sort-is-stable", test_sort_is_stable);
+  g_test_add_func("/rows/long-texts-sort-by-their-numbers", test_long_texts_sort_by_their_numbers);
   g_test_add_func("/rows/cancelled-sort", test_cancelled_sort);
   g_test_add_func("/rows/save", test_save);
   return g_test_run();
