@@ -16,7 +16,7 @@
 #define LARGEST_SPARE_BITS 20
 #define SPARES_OF_A_SIZE 3
 #define FIRST_SLAB ((gsize)1 << 10)
-#define LARGEST_SLAB ((gsize)4 << 20)
+#define LARGEST_SLAB ((gsize)16 << 20)
 #define WINDING_DOWN_ROOM ((gsize)32 << 20)
 
 static GMutex lock;
@@ -250,7 +250,7 @@ tl_arena_alloc(TlArena *arena, gsize size)
   size = MAX((size + 7) & ~(gsize)7, 8);
   if (size > arena->left) {
     /* A fraction of what is held, so that the unused end of the last slab stays small. */
-    gsize slab_size = CLAMP((gsize)1 << g_bit_storage(arena->total / 8), FIRST_SLAB, LARGEST_SLAB);
+    gsize slab_size = CLAMP((gsize)1 << g_bit_storage(arena->total / 4), FIRST_SLAB, LARGEST_SLAB);
     if (size > slab_size / 8)
       return add_slab(arena, sizeof(Slab) + size);
     arena->next = add_slab(arena, slab_size);

@@ -94,6 +94,19 @@ tl_builder_defer_state(TlBuilder *builder, TlBuffer *deferred, TlStateTrack *tra
         (State){(TlStagedTrack *)track, ts, dur, state, cpu, waker, wakeup};
 }
 
+/* The row after a full tail has the tail packed, and then takes its first place. */
+static inline void
+prefetch_next_row(const TlTable *table)
+{
+  const gsize line_size = 64;
+
+  if (table->n_rows % TL_BLOCK_ROWS)
+    __builtin_prefetch(table->tail.data + table->tail.size, 1);
+  else
+    for (gsize at = 0; at < table->tail.size; at += line_size)
+      __builtin_prefetch(table->tail.data + at);
+}
+
 void
 tl_write_deferred_states(TlBuffer *deferred)
 {
@@ -102,12 +115,9 @@ tl_write_deferred_states(TlBuffer *deferred)
 
   for (gsize i = 0; i < count; i++) {
     if (i + 2 * FETCH_AHEAD < count) {
-      const TlBuffer *tail = &states[i + FETCH_AHEAD].track->staged.tail;
-
       __builtin_prefetch(states[i + 2 * FETCH_AHEAD].track, 1);
       __builtin_prefetch(&states[i + 2 * FETCH_AHEAD].track->open_rows.size, 1);
-      if (tail->data)
-        __builtin_prefetch(tail->data + tail->size, 1);
+      prefetch_next_row(&states[i + FETCH_AHEAD].track->staged);
     }
     write_state(&states[i]);
   }

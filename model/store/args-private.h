@@ -45,6 +45,8 @@ struct TlArgsWriter {
   TlMap seen;
   TlBuffer shape;
   gsize set_start;
+  /* Neighbouring writers are used by different threads, and must not share a cache line. */
+  guint8 padding[128];
 };
 
 struct TlArgs {

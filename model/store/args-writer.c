@@ -1,7 +1,8 @@
 #include "base/processor.h"
 #include "store/args-private.h"
 
-#define CHUNK_SIZE ((gsize)1 << 20)
+/* With the set that fills it, a chunk usually fits the largest buffer that is kept for reuse. */
+#define CHUNK_SIZE ((gsize)1000 << 10)
 
 TlArgs *
 tl_args_new(TlArena *arena)
@@ -63,7 +64,10 @@ store_chunk(TlArgsWriter *writer)
   *tl_buffer_push(&writer->chunks, guint8 *) = copy;
   writer->chunk.size = 0;
   writer->set_start = 0;
-  tl_map_clear(&writer->seen);
+  /* The next chunk will need as large a map. */
+  if (writer->seen.entries)
+    memset(writer->seen.entries, 0, writer->seen.capacity * sizeof(TlMapEntry));
+  writer->seen.count = 0;
 }
 
 G_ALWAYS_INLINE static inline TlArgsId
@@ -88,6 +92,7 @@ tl_args_flush(TlArgsWriter *writer)
   while (writer->sets.n_rows % TL_BLOCK_ROWS)
     add_set(writer, SHAPE_NONE);
   tl_table_seal(&writer->sets);
+  tl_map_clear(&writer->seen);
   store_chunk(writer);
   drop_buffers(writer);
 }

@@ -8,8 +8,9 @@
 
 #include <glib/gi18n-lib.h>
 
-/* How many records ahead of the interpreter an event is fetched. */
-#define FETCH_AHEAD 16
+/* How many records ahead of the interpreter an event is fetched, and then its task. */
+#define FETCH_AHEAD 20
+#define FETCH_TASK_AHEAD 6
 
 struct TlRecords {
   TlBuilder *builder;
@@ -125,6 +126,12 @@ read_batch(gpointer worker)
                                tl_buffer_count(&batch->times, TlSortPair));
 }
 
+static inline const TlKernelEvent *
+event_at(const Batch *batch, gsize place)
+{
+  return (gconstpointer)(batch->events.data + batch->order[place].value);
+}
+
 static bool
 interpret_batch(gpointer worker, gpointer data)
 {
@@ -134,11 +141,12 @@ interpret_batch(gpointer worker, gpointer data)
   TlBuffer empty = batch->deferred_states;
 
   for (gsize i = 0; i < count; i++) {
-    const guint8 *ahead = batch->events.data + batch->order[MIN(i + FETCH_AHEAD, count - 1)].value;
+    const TlKernelEvent *ahead = event_at(batch, MIN(i + FETCH_AHEAD, count - 1));
 
     __builtin_prefetch(ahead);
-    __builtin_prefetch(ahead + 2 * sizeof(TlKernelEvent));
-    tl_interpreter_run((gconstpointer)(batch->events.data + batch->order[i].value));
+    __builtin_prefetch(ahead + 2);
+    tl_tasks_prefetch(event_at(batch, MIN(i + FETCH_TASK_AHEAD, count - 1)));
+    tl_interpreter_run(event_at(batch, i));
   }
   batch->deferred_states = pass->records->deferred_states;
   pass->records->deferred_states = empty;

@@ -23,6 +23,20 @@ tl_tasks_find(TlMachine *machine, gint64 tid)
   return G_LIKELY(task) ? task : tl_tasks_discover(machine, tid);
 }
 
+/* Starts to fetch the task that @event is about. Among thousands, it is seldom at hand. */
+static inline void
+tl_tasks_prefetch(const TlKernelEvent *event)
+{
+  const TlMachine *machine = event->type->stream->machine;
+  guint32 number = tl_map_get(&machine->ids.tids, tl_event_integer(event, TL_FIELD_TID));
+  const TlTask *task = tl_tasks_get(machine, number);
+
+  if (task) {
+    __builtin_prefetch(task, 1);
+    __builtin_prefetch(&task->states, 1);
+  }
+}
+
 static inline bool
 tl_task_is_idle(const TlTask *task)
 {

@@ -135,6 +135,19 @@ test_counters(void)
                    "cpufreq|2|800\ncpuidle|1|4294967295");
 }
 
+/* Each record's field is its number in the input. */
+static void
+assert_merged(TlTrace *trace, guint count)
+{
+  g_autofree char *expected = g_strdup_printf("%u|0", count);
+
+  test_assert_rows(trace,
+                   "select count(*), sum(step <= 0) from (select ts * 1000000 + int_value - "
+                   "lag(ts * 1000000 + int_value) over (order by e.id) as step "
+                   "from event e join args using (arg_set_id))",
+                   expected);
+}
+
 /* Equal times keep the order of their streams, and then their order in the stream. */
 static void
 test_merge_of_long_disordered_streams(void)
@@ -149,11 +162,31 @@ test_merge_of_long_disordered_streams(void)
                                 {{TL_TRACER_OTHER}, "0 0 b n=150000\n2500 0 b n=150001\n"}};
   g_autoptr(TlTrace) trace = test_run_scripts(scripts, G_N_ELEMENTS(scripts));
 
-  test_assert_rows(trace,
-                   "select count(*), sum(step <= 0) from (select ts * 1000000 + int_value - "
-                   "lag(ts * 1000000 + int_value) over (order by e.id) as step "
-                   "from event e join args using (arg_set_id))",
-                   "150002|0");
+  assert_merged(trace, 150002);
+}
+
+/* Batches end inside runs of equal times, and some streams are far busier than others. */
+static void
+test_merge_of_many_uneven_streams(void)
+{
+  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+  TestScript scripts[90];
+  guint count = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS(scripts); i++) {
+    GString *lines = g_string_new(NULL);
+    int ts = g_test_rand_int_range(0, 40);
+
+    for (int left = g_test_rand_int_range(1, i % 9 ? 200 : 3000); left > 0; left--) {
+      ts += g_test_rand_int_range(0, 1 + (int)i * 10) == 0;
+      g_string_append_printf(lines, "%d 0 a n=%u\n", ts, count++);
+    }
+    scripts[i] = (TestScript){{TL_TRACER_OTHER}, lines->str};
+    g_ptr_array_add(texts, g_string_free(lines, FALSE));
+  }
+
+  g_autoptr(TlTrace) trace = test_run_scripts(scripts, G_N_ELEMENTS(scripts));
+  assert_merged(trace, count);
 }
 
 /* Random schedules, against rows that are worked out by searching the whole list for each. */
@@ -315,5 +348,6 @@ main(int argc, char **argv)
   g_test_add_func("/scheduling/counters", test_counters);
   g_test_add_func("/scheduling/merge", test_merge_of_long_disordered_streams);
   g_test_add_func("/scheduling/random", test_random_schedules);
+  g_test_add_func("/scheduling/merge-of-many-uneven-streams", test_merge_of_many_uneven_streams);
   return g_test_run();
 }
