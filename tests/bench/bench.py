@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import python_sampler
 import scaling
 from measure import Command, Cost, Failure, best_costs, cost_of, output_of
 from programs import FRAME_TARGET_MS, Programs, report, timings
@@ -170,6 +171,7 @@ class Bench(Programs):
 STUDIES: dict[str, Callable[[Bench], None]] = {
     "growth": scaling.growth,
     "painting": scaling.painting,
+    "python-sampler": python_sampler.study,
     "shapes": scaling.shapes,
     "window": Bench.window,
 }
