@@ -123,7 +123,7 @@ tl_timeline_reveal(TlTimeline *self)
       tl_view_state_layout_changed(self->state);
     tl_timeline_focus_band(self, place.band);
     self->wants_reveal = true;
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    gtk_widget_queue_resize(GTK_WIDGET(self));
   }
   if (tl_timeline_selected_times(self, &from, &to))
     show_times(self, from, to);

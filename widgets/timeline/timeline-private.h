@@ -52,7 +52,8 @@ struct _TlTimeline {
 
   TlBand *focused_band;
   TlUtid picked_thread;
-  /* The selection is scrolled into view at the next allocation. */
+  /* The selection is scrolled into view at the next allocation. That takes a queued resize, since
+   * GTK can lose track of a scroll bar that moves while its scrolled window is not allocated. */
   bool wants_reveal;
 
   guint tick;

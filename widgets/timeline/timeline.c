@@ -126,7 +126,7 @@ tl_timeline_pick_item(TlTimeline *self, TlItem item)
 
   /* A panel may open over the place where it is. */
   self->wants_reveal = true;
-  gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_resize(GTK_WIDGET(self));
   g_signal_emit(self, item_picked_signal, 0);
 }
 
