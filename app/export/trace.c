@@ -94,7 +94,8 @@ tl_export_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
     /* Perfetto's format would hold nothing of a profile with no times. */
     if (!tl_view_state_get_trace(state)->timed && g_str_equal(format->name, "folded")) {
       gtk_check_button_set_active(button, TRUE);
-      gtk_window_set_focus(dialog, GTK_WIDGET(button));
+      gtk_window_set_focus(dialog,
+                           gtk_widget_get_ancestor(GTK_WIDGET(button), ADW_TYPE_ACTION_ROW));
     }
   }
   add_ranges(dialog, state);

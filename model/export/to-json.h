@@ -39,6 +39,6 @@ void tl_json_export_text(TlJsonExport *self, const char *key, const char *text);
 void tl_json_export_stack(TlJsonExport *self, TlStackId stack);
 void tl_json_export_args(TlJsonExport *self, TlArgsId id);
 
-void tl_json_export_slices(TlJsonExport *self);
+void tl_json_export_slices(TlJsonExport *json);
 /* Adds a member to the outermost object, if there is any. */
 void tl_json_export_scheduling(TlJsonExport *self);

@@ -120,12 +120,17 @@ list_flows(Slices *self, TlItem slice, FlowPlace place, gsize *count)
 
 /* Slices */
 
+static const Begun *
+innermost(const Slices *self)
+{
+  return &tl_buffer_items(&self->begun, Begun)[tl_buffer_count(&self->begun, Begun) - 1];
+}
+
 static void
 end_slices(Slices *self, gsize depth)
 {
   while (tl_buffer_count(&self->begun, Begun) > depth) {
-    const Begun *begun =
-        &tl_buffer_items(&self->begun, Begun)[tl_buffer_count(&self->begun, Begun) - 1];
+    const Begun *begun = innermost(self);
     TlPerfettoSlice event = {TL_PERFETTO_END, begun->end + self->perfetto->shift, self->track};
 
     self->begun.size -= sizeof *begun;
@@ -142,8 +147,7 @@ begin_slice(Slices *self, const TlWalkedSlice *slice)
   TlExport *export = self->export;
   TlItem item = slice->item;
   TlExportSpan span = tl_export_span(export, item);
-  bool open = span.open &&
-              (slice->depth == 0 || tl_buffer_items(&self->begun, Begun)[slice->depth - 1].open);
+  bool open = span.open && (!self->begun.size || innermost(self)->open);
   bool is_instant = !open && tl_item_get(item, TL_COLUMN_DUR) == 0;
   TlPerfettoSlice event = {
       .edge = is_instant ? TL_PERFETTO_INSTANT : TL_PERFETTO_BEGIN,

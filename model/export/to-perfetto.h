@@ -27,4 +27,4 @@ TlPerfettoTrack tl_perfetto_export_owner(TlPerfettoExport *self, TlOwner owner);
 /* It holds until the next call. */
 TlPerfettoStack tl_perfetto_export_stack(TlPerfettoExport *self, TlStackId id);
 
-void tl_perfetto_export_slices(TlPerfettoExport *self);
+void tl_perfetto_export_slices(TlPerfettoExport *perfetto);

@@ -1,5 +1,6 @@
 #include "formats/perfetto/callstacks.h"
 
+#include "build/symbols.h"
 #include "formats/perfetto/descriptors.h"
 #include "formats/perfetto/rows.h"
 #include "formats/perfetto/schema.h"
@@ -59,6 +60,31 @@ resolve(TlPfImporter *importer, TlPfTable table, guint64 iid,
   return entry ? entry->built : 0;
 }
 
+/* The address is the one in the file plus the mapping's load bias, which most writers give. It is
+ * then also the linker's, which is all that a debug file can go by. */
+static TlSourceFrames
+find_names(TlPfImporter *importer, guint64 mapping_iid, const TlFrame *frame)
+{
+  TlPfEntry *entry = tl_pf_find_entry(importer, TL_PF_MAPPINGS, mapping_iid);
+  TlWire mapping = tl_pf_entry_message(importer, entry);
+  guint64 id_iid = tl_wire_find(mapping, MAPPING_BUILD_ID).integer;
+  guint64 bias = tl_wire_find(mapping, MAPPING_LOAD_BIAS).integer;
+  if (!tl_pf_sequence_find(importer->sequence, TL_PF_BUILD_IDS, id_iid))
+    return (TlSourceFrames){0};
+
+  TlWire bytes = tl_pf_interned_text(importer, TL_PF_BUILD_IDS, id_iid);
+  TlBuildId id = tl_build_id(bytes.at, tl_wire_size(bytes));
+  const char *path = tl_builder_get_string(importer->builder, frame->module);
+  TlBinary *binary = id.size ? tl_builder_find_device_binary(importer->builder, path, &id) : NULL;
+  if (!binary)
+    return (TlSourceFrames){0};
+
+  guint64 address = frame->address;
+  tl_binary_address_of_offset(binary, address - bias, &address);
+  return tl_binary_resolve(binary, address);
+}
+
+/* Returns a TlPlaceId. */
 static guint32
 build_frame(TlPfImporter *importer, TlWire message)
 {
@@ -69,7 +95,11 @@ build_frame(TlPfImporter *importer, TlWire message)
   frame.name = tl_pf_interned_name(importer, TL_PF_FUNCTION_NAMES, fields[FRAME_FUNCTION].integer);
   frame.module = resolve(importer, TL_PF_MAPPINGS, fields[FRAME_MAPPING].integer, build_module);
   frame.file = tl_pf_interned_name(importer, TL_PF_SOURCE_PATHS, fields[FRAME_FILE].integer);
-  return tl_builder_frame(importer->builder, &frame);
+
+  TlSourceFrames names = {0};
+  if (!frame.name && frame.module)
+    names = find_names(importer, fields[FRAME_MAPPING].integer, &frame);
+  return tl_builder_place(importer->builder, &frame, names);
 }
 
 static guint32
@@ -80,11 +110,11 @@ build_stack(TlPfImporter *importer, TlWire callstack)
 
   read_ids(callstack, CALLSTACK_FRAMES, &ids);
   for (gsize i = 0; i < tl_buffer_count(&ids, gint64); i++) {
-    TlFrameId frame =
+    TlPlaceId place =
         resolve(importer, TL_PF_FRAMES, tl_buffer_items(&ids, gint64)[i], build_frame);
 
-    if (frame)
-      stack = tl_builder_stack(importer->builder, stack, frame);
+    if (place)
+      stack = tl_builder_place_stack(importer->builder, stack, place);
   }
   return stack;
 }
