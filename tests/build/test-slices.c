@@ -88,6 +88,44 @@ test_nesting_agrees_with_a_naive_reference(void)
   }
 }
 
+/* Edge N is at time N. */
+static void
+test_pairing_agrees_with_a_naive_reference(void)
+{
+  static const char *const names[] = {"a", "b", "c", "d", NULL};
+
+  for (int round = 0; round < 40; round++) {
+    TlBuilder *builder = test_builder_new();
+    TlTrackId track = tl_builder_thread_track(builder, test_thread(builder, 1, 1));
+    g_autoptr(GString) expected = g_string_new(NULL);
+    const char *begun[MAX_SLICES] = {0};
+    int durations[MAX_SLICES] = {0};
+
+    for (int ts = 0; ts < MAX_SLICES; ts++) {
+      bool begins = ts == 0 || g_test_rand_bit();
+      const char *name = names[g_test_rand_int_range(0, G_N_ELEMENTS(names) - begins)];
+      int closed = -1;
+
+      test_add_edge(builder, track, begins ? TL_PHASE_BEGIN : TL_PHASE_END, name, ts);
+      for (int open = 0; open < ts && !begins; open++) {
+        if (durations[open] < 0 && (closed < 0 || begun[open] == name || begun[closed] != name))
+          closed = open;
+      }
+      if (closed >= 0)
+        durations[closed] = ts - closed;
+      begun[ts] = name;
+      durations[ts] = begins ? -1 : 0;
+    }
+    for (int ts = 0; ts < MAX_SLICES; ts++) {
+      if (durations[ts])
+        g_string_append_printf(expected, "%s%d|%d", ts ? "\n" : "", ts, durations[ts]);
+    }
+
+    g_autoptr(TlTrace) trace = test_builder_finish(builder);
+    test_assert_rows(trace, "select ts, dur from slice order by ts", expected->str);
+  }
+}
+
 static void
 test_an_end_closes_its_namesake_or_else_the_innermost(void)
 {
@@ -221,6 +259,8 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/slices/nesting-agrees-with-a-naive-reference",
                   test_nesting_agrees_with_a_naive_reference);
+  g_test_add_func("/slices/pairing-agrees-with-a-naive-reference",
+                  test_pairing_agrees_with_a_naive_reference);
   g_test_add_func("/slices/an-end-closes-its-namesake",
                   test_an_end_closes_its_namesake_or_else_the_innermost);
   g_test_add_func("/slices/no-end-lasts-as-long-as-the-parent",
