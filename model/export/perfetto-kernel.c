@@ -2,6 +2,9 @@
 #include "export/perfetto-writer-private.h"
 #include "formats/perfetto/ftrace-bundle.h"
 
+/* Of the kernel's common_flags. */
+#define FLAG_IN_INTERRUPT 0x08
+
 /* Of all CPUs together. */
 #define MAX_BUNDLES_SIZE ((gsize)256 * 1024)
 #define CLONE_THREAD_FLAG 0x10000
@@ -120,6 +123,8 @@ begin_event(TlPerfettoWriter *writer, TlPerfettoCause cause, guint field)
   event.start = tl_proto_begin(event.out, TL_PF_BUNDLE_EVENTS);
   tl_proto_number(event.out, EVENT_TIMESTAMP, MAX(cause.ts, 0));
   tl_proto_id(event.out, EVENT_TID, cause.tid);
+  if (cause.in_interrupt)
+    tl_proto_number(event.out, EVENT_FLAGS, FLAG_IN_INTERRUPT);
   event.payload = tl_proto_begin(event.out, field);
   return event;
 }

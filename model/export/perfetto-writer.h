@@ -171,6 +171,8 @@ typedef struct {
   gint64 ts;
   gint32 cpu;
   gint32 tid;
+  /* It was really done by an interrupt that stopped @tid. */
+  bool in_interrupt;
 } TlPerfettoCause;
 
 void tl_perfetto_writer_wakeup(TlPerfettoWriter *writer, TlPerfettoCause waker, gint32 tid,

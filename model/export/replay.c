@@ -1,5 +1,5 @@
-/* The replay goes through time as a reader will, and follows what the reader then believes. A state that
- * neither kind of event explains gets a TL_STATE_RECORD. */
+/* The replay goes through time as a reader will, and follows what the reader then believes. A state
+ * that neither kind of event explains gets a TL_STATE_RECORD. */
 #include "export/replay.h"
 
 /* How many states of one moment are searched for the one that a switch gives. */
@@ -133,15 +133,13 @@ note_event(Replay *self, Cursor *thread, gint32 cpu, TlStringId state)
 static TlPerfettoCause
 cause(const Replay *self, gint32 cpu, TlUtid utid)
 {
-  return (TlPerfettoCause){self->now + self->shift, cpu,
-                           tl_export_ids_tid(self->ids, utid)};
+  return (TlPerfettoCause){self->now + self->shift, cpu, tl_export_ids_tid(self->ids, utid)};
 }
 
 static void
 write_state_record(Replay *self, const Cursor *thread, TlItem state, gint32 cpu)
 {
-  TlArg args[4] = {
-      {"tid", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, thread->owner)}};
+  TlArg args[4] = {{"tid", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, thread->owner)}};
   gsize count = 1;
 
   if (state.lane) {
@@ -154,11 +152,18 @@ write_state_record(Replay *self, const Cursor *thread, TlItem state, gint32 cpu)
     if (state_cpu != TL_NO_CPU)
       args[count++] = (TlArg){"cpu", TL_ARG_INT, .integer = state_cpu};
     if (waker)
-      args[count++] =
-          (TlArg){"waker", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, waker)};
+      args[count++] = (TlArg){"waker", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, waker)};
   }
-  self->sink->set_state(self->data, cause(self, cpu, thread->owner),
-                           args, count);
+  self->sink->set_state(self->data, cause(self, cpu, thread->owner), args, count);
+}
+
+static TlPerfettoCause
+wakeup_cause(const Replay *self, gint32 cpu, TlItem woken)
+{
+  TlPerfettoCause wakeup = cause(self, cpu, tl_item_get(woken, TL_STATE_WAKER));
+
+  wakeup.in_interrupt = tl_item_get(woken, TL_STATE_WAKEUP) > 0;
+  return wakeup;
 }
 
 /* Writes the thread's current state with an event of its own. */
@@ -174,9 +179,8 @@ write_state(Replay *self, Cursor *thread, gint32 cpu)
   /* A wakeup from before the range did not happen at its start. */
   if (waker && name == self->runnable && !thread->awake &&
       tl_item_get(state, TL_STATE_CPU) == TL_NO_CPU && tl_item_start(state) == self->now)
-    self->sink->wake(self->data, cause(self, cpu, waker),
-                              tl_export_ids_tid(self->ids, thread->owner),
-                              thread_name(self, thread->owner));
+    self->sink->wake(self->data, wakeup_cause(self, cpu, state),
+                     tl_export_ids_tid(self->ids, thread->owner), thread_name(self, thread->owner));
   else
     write_state_record(self, thread, state, cpu);
   note_event(self, thread, cpu, name);
@@ -359,13 +363,19 @@ add_lane(Replay *self, const TlLane *lane)
 }
 
 void
-tl_replay(TlExport *export, const TlExportIds *ids, gint64 shift, const TlReplaySink *sink, gpointer data)
+tl_replay(TlExport *export, const TlExportIds *ids, gint64 shift, const TlReplaySink *sink,
+          gpointer data)
 {
   const TlTrace *trace = export->trace;
   gsize n_cursors = TL_PERFETTO_CPU_LIMIT + trace->thread_limit;
   g_autofree Cursor *cursors = g_new(Cursor, n_cursors);
   g_autofree Turn *turns = g_new(Turn, n_cursors);
-  Replay self = {export, trace, ids, shift, sink, data,
+  Replay self = {export,
+                 trace,
+                 ids,
+                 shift,
+                 sink,
+                 data,
                  cursors,
                  cursors + TL_PERFETTO_CPU_LIMIT,
                  turns,

@@ -32,7 +32,7 @@ begin_line(GString *text, TlPerfettoCause cause, const char *event)
     *digit-- = (char)('0' + rest % 10);
   append_number(text, cause.tid ? "<...>-" : "<idle>-", cause.tid);
   append_number(text, cause.cpu < 10 ? " [00" : cause.cpu < 100 ? " [0" : " [", cause.cpu);
-  append_number(text, "] .... ", cause.ts / NANOSECONDS);
+  append_number(text, cause.in_interrupt ? "] ..h. " : "] .... ", cause.ts / NANOSECONDS);
   g_string_append(g_string_append(text, fraction), event);
 }
 
