@@ -80,11 +80,12 @@ tally_slice(Tallies *batch, guint32 *path, const TlWalkedSlice *slice)
   Tally *first = tl_buffer_items(&batch->tallies, Tally);
 
   path[slice->depth] = tally - first;
-  if (tally->outermost_depth >= slice->depth ||
-      path[tally->outermost_depth] != path[slice->depth]) {
-    tally->outermost_depth = slice->depth;
-    tally->total += slice->dur;
-  }
+
+  /* With no branch, since recursion cannot be predicted. */
+  guint32 outermost = MIN(tally->outermost_depth, slice->depth);
+  outermost += (slice->depth - outermost) * (path[outermost] != path[slice->depth]);
+  tally->outermost_depth = outermost;
+  tally->total += slice->dur * (outermost == slice->depth);
   tally->count++;
   tally->sum += slice->dur;
   tally->self += slice->dur;
