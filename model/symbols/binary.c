@@ -133,6 +133,18 @@ tl_binary_find_section(TlBinary *binary, const char *name, guint64 *address, gui
          give_place(header.sh_addr, header.sh_size, address, size);
 }
 
+/* Without that section libdw reads the whole file, and libelf then leaks the sections it has read.
+ */
+static Dwarf_CFI *
+read_call_frames(const TlElfFile *file)
+{
+  GElf_Shdr header;
+
+  if (elf_nextscn(file->elf, NULL) && !tl_elf_file_find_section(file, ".eh_frame", &header))
+    return NULL;
+  return dwarf_getcfi_elf(file->elf);
+}
+
 /* It then closes the files, since a recording can meet more binaries than may be open at once. */
 static void
 read_tables(TlBinary *binary)
@@ -146,7 +158,7 @@ read_tables(TlBinary *binary)
   tl_plt_read(&binary->plt, binary->file, &binary->symbols);
   binary->debug_info =
       tl_debug_info_new(debug_file ? debug_file : binary->file, binary->debug_files);
-  binary->call_frames = dwarf_getcfi_elf(binary->file->elf);
+  binary->call_frames = read_call_frames(binary->file);
 
   tl_elf_file_finish_reading(binary->file);
   if (debug_file)

@@ -27,6 +27,25 @@ struct TlDebugInfo {
   TlRangeIndex unit_index;
 };
 
+/* libdw 0.188 reads past a section of strings that does not end in NUL. */
+static Dwarf *
+begin_dwarf(const TlElfFile *file)
+{
+  static const char *const names[] = {".debug_str", ".debug_line_str", ".zdebug_str",
+                                      ".zdebug_line_str"};
+  Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+  GElf_Shdr header;
+
+  for (gsize i = 0; dwarf && i < G_N_ELEMENTS(names); i++) {
+    const Elf_Data *strings = elf_getdata(tl_elf_file_find_section(file, names[i], &header), NULL);
+
+    if (strings && strings->d_buf && strings->d_size &&
+        ((const char *)strings->d_buf)[strings->d_size - 1] != '\0')
+      g_clear_pointer(&dwarf, dwarf_end);
+  }
+  return dwarf;
+}
+
 /* Left to itself, libdw would open whatever path the file names, and check no build id. */
 static bool
 attach_shared_part(TlDebugInfo *info, const TlElfFile *file, TlDebugFiles *files)
@@ -47,7 +66,7 @@ attach_shared_part(TlDebugInfo *info, const TlElfFile *file, TlDebugFiles *files
   if (!info->shared_file)
     return false;
 
-  info->shared = dwarf_begin_elf(info->shared_file->elf, DWARF_C_READ, NULL);
+  info->shared = begin_dwarf(info->shared_file);
   tl_elf_file_finish_reading(info->shared_file);
   if (!info->shared || dwelf_dwarf_gnu_debugaltlink(info->shared, &name, &id) != 0)
     return false;
@@ -89,7 +108,7 @@ tl_debug_info_new(const TlElfFile *file, TlDebugFiles *files)
 {
   TlDebugInfo *info = g_new0(TlDebugInfo, 1);
 
-  info->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+  info->dwarf = begin_dwarf(file);
   if (!info->dwarf || !attach_shared_part(info, file, files)) {
     tl_debug_info_free(info);
     return NULL;

@@ -247,10 +247,20 @@ test_replaced_while_open(void)
 }
 
 static void
+test_unended_strings(void)
+{
+  g_autofree char *options =
+      g_strdup_printf("--update-section '.debug_str=%s'", test_write_file("strings", "no end", -1));
+
+  assert_probe_frames(sample_copy(SAMPLE_PATH, options, "a.so"), NULL, "sample_outer:0");
+}
+
+static void
 test_damaged(void)
 {
   const Sample *sample = sample_get();
   g_autofree char *bytes = NULL;
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
   guint n_named = 0;
   gsize size;
 
@@ -260,7 +270,7 @@ test_damaged(void)
     g_autoptr(TlBinaries) binaries = tl_binaries_new(NULL);
 
     for (int i = 0; i < 20; i++)
-      copy[g_test_rand_int_range(0, (gint32)size)] = (char)g_test_rand_int();
+      copy[g_rand_int_range(random, 0, (gint32)size)] = (char)g_rand_int(random);
 
     TlBinary *binary =
         tl_binaries_find(binaries, test_write_file("damaged.so", copy, (gssize)size), NULL, NULL);
@@ -285,6 +295,7 @@ main(int argc, char **argv)
   g_test_add_func("/symbols/binaries/shared-debug-file", test_shared_debug_file);
   g_test_add_func("/symbols/binaries/not-found", test_not_found);
   g_test_add_func("/symbols/binaries/replaced-while-open", test_replaced_while_open);
+  g_test_add_func("/symbols/binaries/unended-strings", test_unended_strings);
   g_test_add_func("/symbols/binaries/damaged", test_damaged);
   return g_test_run();
 }

@@ -101,8 +101,11 @@ take_event(unsigned type, const void *data)
 
   switch (type) {
   case TL_INTEL_LOAD:
-  case TL_INTEL_UPDATE:
     return write_event(EVENT_OF(type, (const TlIntelLoad *)data));
+  case TL_INTEL_UPDATE:
+    /* It need not set its texts. */
+    event = EVENT_OF(type, (const TlIntelLoad *)data);
+    return write_event((Event){event.record, event.lines});
   case TL_INTEL_LOAD_V2:
   case TL_INTEL_LOAD_V3:
     event = EVENT_OF(TL_INTEL_LOAD, (const TlIntelLoadV2 *)data);

@@ -243,12 +243,6 @@ tl_jit_resolve(TlJit *jit, guint64 address, const char **module)
 }
 
 void
-tl_jit_poll(TlJit *jit, gint64 time)
-{
-  tl_jit_catch_up(jit);
-}
-
-void
 tl_jit_catch_up(TlJit *jit)
 {
   GHashTableIter iter;

@@ -46,6 +46,5 @@ TlSourceFrames tl_jit_resolve(TlJit *jit, guint64 address, const char **module);
 
 /* Hands back the samples whose jitdump has been written by now. Call it a few times a second. */
 void tl_jit_catch_up(TlJit *jit);
-void tl_jit_poll(TlJit *jit, gint64 time);
 /* Hands back all the samples that still wait, and reports the problems. */
 void tl_jit_finish(TlJit *jit);
