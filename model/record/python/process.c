@@ -233,7 +233,13 @@ sample_thread(TlPythonProcess *process, Thread *thread, const TlListedThread *li
 {
   TlPythonStacks *stacks = process->tools->stacks;
   TlRecordedSample sample = {
-      .ts = now, .pid = process->pid, .tid = thread->task.tid, .cpu = -1, .gil = listed->gil};
+      .ts = now,
+      .pid = process->pid,
+      .tid = thread->task.tid,
+      .cpu = -1,
+      .gil = listed->gil,
+      .period = process->tools->period,
+  };
 
   if (thread->sampled == process->tick)
     return;

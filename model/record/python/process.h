@@ -9,6 +9,8 @@ typedef struct {
   TlRecording *recording;
   TlRemote *remote;
   TlPythonStacks *stacks;
+  /* The time that the samples of this tick stand for, or 0 to count them. */
+  gint64 period;
 } TlPythonTools;
 
 typedef struct TlPythonProcess TlPythonProcess;

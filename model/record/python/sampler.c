@@ -17,6 +17,8 @@
 /* A new process is likely to execute Python soon, and an old one is not. */
 #define SEARCHES_AN_AGE 16
 #define MAX_SEARCH_INTERVAL (100 * MILLISECOND)
+/* Of a longer pause in sampling, as when the recorder was stopped, nothing is claimed. */
+#define MAX_DELAY (250 * MILLISECOND)
 /* How long a process that is given by its id may take to show some Python. */
 #define PATIENCE (2000 * MILLISECOND)
 
@@ -35,6 +37,9 @@ typedef struct {
   int pid;
   bool launched;
   gint64 started;
+  bool counts_samples;
+  gint64 last_tick;
+  gint64 max_period;
   /* The target and its descendants, in the order in which they were found, and their ids. */
   GArray *family;
   GHashTable *pids;
@@ -142,6 +147,10 @@ tick(gpointer state, gint64 now, GError **error)
 {
   Sampler *sampler = state;
 
+  /* Ticks are missed mostly while the program is busy, so counting them would favour its rests. */
+  if (!sampler->counts_samples)
+    sampler->tools.period = CLAMP(now - sampler->last_tick, 1, sampler->max_period);
+  sampler->last_tick = now;
   if (now >= sampler->next_children)
     update_family(sampler, now);
 
@@ -165,7 +174,10 @@ start(TlRecording *recording, const TlSamplerTarget *target, GError **error)
   sampler->finder = tl_python_finder_new();
   sampler->pid = target->pid;
   sampler->launched = target->launched;
-  sampler->started = tl_recording_now();
+  sampler->started = sampler->last_tick = tl_recording_now();
+  /* The other sampler's unit is time, and the two must not be added. */
+  sampler->counts_samples = target->shared;
+  sampler->max_period = 1000 * MILLISECOND / target->rate + MAX_DELAY;
   sampler->family = g_array_new(false, false, sizeof(Member));
   sampler->pids = g_hash_table_new(NULL, NULL);
   add_member(sampler, target->pid, sampler->started);

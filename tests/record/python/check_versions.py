@@ -27,11 +27,11 @@ SPLIT_TOLERANCE = 3.0
 # Each frame of each sample. The innermost comes first.
 FRAMES = """
 with recursive frames as (
-  select id as sample_id, stack_id, utid from sample union all
-  select sample_id, parent_id, utid from frames join stack on stack.id = stack_id)
-select sample_id, tid, frame.name, file, line
+  select id as sample_id, stack_id, weight from sample union all
+  select sample_id, parent_id, weight from frames join stack on stack.id = stack_id)
+select sample_id, weight, frame.name, file, line
 from frames join stack on stack.id = stack_id join frame on frame.id = frame_id
-join thread using (utid) order by sample_id, depth desc
+order by sample_id, depth desc
 """
 
 
@@ -85,9 +85,9 @@ def check_split(subject: Subject) -> str:
         subject.recording("split.py", SPLIT_ROUNDS), capture_output=True, text=True, check=True
     )
     truth = {name: float(share) for name, share in map(str.split, done.stdout.splitlines())}
-    names = [{frame["name"] for frame in stack} for stack in subject.stacks()]
-    counts = {phase: sum(phase in each for each in names) for phase in truth}
-    error = max(abs(100 * counts[phase] / sum(counts.values()) - truth[phase]) for phase in truth)
+    frames = [frame for stack in subject.stacks() for frame in stack]
+    times = {name: sum(each["weight"] for each in frames if each["name"] == name) for name in truth}
+    error = max(abs(100 * times[phase] / sum(times.values()) - truth[phase]) for phase in truth)
     if error > SPLIT_TOLERANCE:
         raise Fault(f"off by {error:.1f} points")
     return f"within {error:.1f} points"
@@ -107,7 +107,7 @@ def check_py_spy(subject: Subject) -> str:
     threads = json.loads(dump.stdout) if dump.returncode == 0 else []
     # The main thread has moved on between the two.
     parked = [each["frames"] for each in threads if each["thread_name"] != "MainThread"]
-    if not any(parked):
+    if not parked or not all(parked):
         return "cannot read this build"
 
     # py-spy leaves out the class. From 3.13 it also has a frame with no line, which is the

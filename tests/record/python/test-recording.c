@@ -140,6 +140,18 @@ test_gil_and_idleness(void)
                    has_gil() ? "GIL|compute|1" : "");
 }
 
+/* Each sample weighs the time since the one before, however late it is. */
+static void
+test_weights(void)
+{
+  g_auto(Run) run = record(WORDS("--", python(), program("family.py"), "executed"));
+
+  test_assert_rows(run.trace,
+                   "select unit, avg(weight = gap) > 0.8 from (select unit, weight, "
+                   "ts - lag(ts) over (order by ts) gap from sample) group by unit",
+                   "ns|1");
+}
+
 static void
 test_reused_addresses(void)
 {
@@ -203,11 +215,11 @@ test_by_pid(void)
 static void
 test_deep_stack(void)
 {
-  g_auto(Run) run = record(WORDS("--", python(), "-c",
-                                 "import sys, time\n"
-                                 "sys.setrecursionlimit(9000)\n"
-                                 "def down(n): down(n - 1) if n else time.sleep(0.4)\n"
-                                 "down(5000)"));
+  const char *code = "import sys, time\n"
+                     "sys.setrecursionlimit(9000)\n"
+                     "def down(n): down(n - 1) if n else time.sleep(0.4)\n"
+                     "down(5000)";
+  g_auto(Run) run = record(WORDS("--", python(), "-c", code));
 
   test_assert_rows(run.trace, "select max(depth) from stack", "4096");
   test_assert_rows(run.trace,
@@ -257,6 +269,7 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/python/names", test_names);
   g_test_add_func("/python/gil-and-idleness", test_gil_and_idleness);
+  g_test_add_func("/python/weights", test_weights);
   g_test_add_func("/python/reused-addresses", test_reused_addresses);
   g_test_add_func("/python/family", test_family);
   g_test_add_func("/python/virtual-environment", test_virtual_environment);

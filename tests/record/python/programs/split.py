@@ -1,4 +1,4 @@
-"""Splits its time between a loop, deep calls and generators, and prints the shares in percent."""
+"""Splits its time between a loop, deep calls, generators and sleep, and prints the shares."""
 
 import sys
 import time
@@ -29,8 +29,17 @@ def yielding(end: float) -> None:
         sum(square for square in squares(100))
 
 
+def sleeping(end: float) -> None:
+    time.sleep(max(end - time.monotonic(), 0))
+
+
 def main() -> None:
-    seconds: Dict[Callable[[float], None], float] = {looping: 0.05, calling: 0.03, yielding: 0.02}
+    seconds: Dict[Callable[[float], None], float] = {
+        looping: 0.04,
+        calling: 0.03,
+        yielding: 0.01,
+        sleeping: 0.02,
+    }
     spent = dict.fromkeys(seconds, 0.0)
     for _ in range(int(sys.argv[1])):
         for phase in seconds:
