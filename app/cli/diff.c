@@ -77,7 +77,8 @@ choose_measure(const TlInvocation *invocation, TlScope *const scopes[TL_N_SIDES]
       continue;
     if (chosen->scales[TL_BEFORE] != chosen->scales[TL_AFTER])
       tl_report(_("the two sides have different units, so the figures are in ns"));
-    else if (chosen->sources[TL_BEFORE].samples && !tl_adding_up.unit && i + 1 < measures->len)
+    else if (chosen->sources[TL_BEFORE].samples && !tl_adding_up.unit && i + 1 < measures->len &&
+             g_array_index(measures, TlMeasure, i + 1).sources[TL_BEFORE].samples)
       tl_report(_("these are the samples in %s; --unit chooses others"), chosen->unit);
     return true;
   }

@@ -84,8 +84,8 @@ run_top(const TlInvocation *invocation, GError **error)
   g_autoptr(TlResult) result =
       tl_result_new((const char *[]){"name", "count", "self", "total", NULL});
   TlCallSource source;
-  if (tl_adding_up.of == TL_OF_SLICES || (tl_adding_up.of == TL_OF_EITHER && !tl_adding_up.unit &&
-                                          trace->kinds[TL_KIND_SLICE].n_rows > 0))
+  if (tl_adding_up.of == TL_OF_SLICES ||
+      (tl_adding_up.of == TL_OF_EITHER && !tl_adding_up.unit && tl_trace_leads_with_slices(trace)))
     add_slices(result, scope);
   else if (choose_samples(scope, &source, error))
     add_samples(result, scope, source);

@@ -66,3 +66,15 @@ tl_trace_item(const TlTrace *trace, TlKind kind, guint32 id)
   }
   return (TlItem){lane, id - lane->first_id};
 }
+
+bool
+tl_trace_leads_with_slices(const TlTrace *trace)
+{
+  const TlLanes *slices = &trace->kinds[TL_KIND_SLICE];
+
+  for (guint32 i = 0; i < slices->n_lanes; i++) {
+    if (trace->samples.n_rows == 0 || trace->tracks[slices->lanes[i].track].owner.utid)
+      return true;
+  }
+  return false;
+}

@@ -220,3 +220,7 @@ TlStringId tl_trace_find_string(const TlTrace *trace, const char *text);
 
 /* The row of that kind with that id, or no item. */
 TlItem tl_trace_item(const TlTrace *trace, TlKind kind, guint32 id);
+
+/* Whether its slices say more about where the time went than its samples. Slices that belong to no
+ * thread, such as the holder of a lock, do not. */
+bool tl_trace_leads_with_slices(const TlTrace *trace);

@@ -4,6 +4,8 @@
 
 #include <json-glib/json-glib.h>
 
+#define SOME_FINGERPRINT "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+
 static const char trace[] = "[{\"ph\":\"X\",\"pid\":1,\"name\":\"walk\",\"ts\":1,\"dur\":10},\n"
                             " {\"ph\":\"X\",\"pid\":1,\"name\":\"read\",\"ts\":3,\"dur\":6}]";
 
@@ -161,6 +163,37 @@ test_failures(void)
 }
 
 static void
+test_samples_lead_where_no_thread_has_slices(void)
+{
+  test_write_file(
+      "profile",
+      "{\"traceEvents\": [{\"ph\":\"i\",\"s\":\"p\",\"pid\":1,\"name\":\"mark\",\"ts\":1}],"
+      "\"stackFrames\": {\"1\": {\"name\": \"work\"}},"
+      "\"samples\": [{\"tid\":1,\"ts\":1,\"sf\":1,\"weight\":1}]}",
+      -1);
+  assert_prints("top profile --format csv", "name,count,self,total\nwork,*");
+  assert_prints("top profile --format csv --of slices", "name,count,self,total\nmark,*");
+  assert_prints("diff profile profile --format csv", "name,before,after,change\nwork,*");
+}
+
+static void
+test_notes_are_drawn(void)
+{
+  test_write_file("notes",
+                  "{\"format\": \"tracelane-notes\", \"version\": 1, \"traces\": [{\"name\": \"x\","
+                  "\"fingerprint\": \"" SOME_FINGERPRINT "\"}], \"notes\": [{\"id\": \"1\","
+                  "\"trace\": \"" SOME_FINGERPRINT
+                  "\", \"ts\": 2000, \"dur\": 0, \"text\": \"a < b\"}]}",
+                  -1);
+  assert_fails("render whole --notes notes -o out.svg", 0, "notes was made for another trace");
+  assert_fails("render whole --notes whole -o out.svg", 1, "whole: not a file of Tracelane notes");
+
+  g_autofree char *picture = NULL;
+  g_assert_true(g_file_get_contents(test_path("out.svg"), &picture, NULL, NULL));
+  g_assert_nonnull(strstr(picture, ">a &lt; b</text>"));
+}
+
+static void
 test_export(void)
 {
   assert_prints("export whole --as json --from 4000 --to 9500 -o - | \"$TRACELANE_CLI\" query - "
@@ -185,6 +218,8 @@ main(int argc, char **argv)
   g_test_add_func("/cli/info", test_info);
   g_test_add_func("/cli/times", test_times);
   g_test_add_func("/cli/wrong-usage", test_wrong_usage);
+  g_test_add_func("/cli/samples-lead", test_samples_lead_where_no_thread_has_slices);
+  g_test_add_func("/cli/notes", test_notes_are_drawn);
   g_test_add_func("/cli/export", test_export);
   g_test_add_func("/cli/failures", test_failures);
   return g_test_run();

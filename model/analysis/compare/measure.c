@@ -70,10 +70,6 @@ tl_measures_in_common(TlScope *const scopes[TL_N_SIDES])
   g_autoptr(GHashTable) samples_after = index_samples(scopes[TL_AFTER], offers_after);
   GArray *measures = g_array_new(FALSE, FALSE, sizeof(TlMeasure));
 
-  if (scopes[TL_BEFORE]->trace->kinds[TL_KIND_SLICE].n_rows > 0 &&
-      scopes[TL_AFTER]->trace->kinds[TL_KIND_SLICE].n_rows > 0)
-    g_array_append_vals(measures, &(TlMeasure){.scales = {1, 1}, .unit = "ns"}, 1);
-
   for (guint i = 0; i < offers_before->len && source_at(offers_before, i).samples; i++) {
     TlCallSource before = source_at(offers_before, i);
     const char *unit = unit_of(scopes[TL_BEFORE], before);
@@ -84,6 +80,13 @@ tl_measures_in_common(TlScope *const scopes[TL_N_SIDES])
     else
       add_conversion(measures, scopes, before, offers_after);
   }
+
+  const TlTrace *before = scopes[TL_BEFORE]->trace;
+  const TlTrace *after = scopes[TL_AFTER]->trace;
+  bool slices_lead = tl_trace_leads_with_slices(before) && tl_trace_leads_with_slices(after);
+  if (before->kinds[TL_KIND_SLICE].n_rows > 0 && after->kinds[TL_KIND_SLICE].n_rows > 0)
+    g_array_insert_vals(measures, slices_lead ? 0 : measures->len,
+                        (&(TlMeasure){.scales = {1, 1}, .unit = "ns"}), 1);
   return measures;
 }
 
