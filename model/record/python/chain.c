@@ -111,19 +111,6 @@ tl_python_chain_link(TlPythonChain *chain, guint64 innermost)
   return chain->truncated || is_outermost(chain->frames, &items[0]);
 }
 
-bool
-tl_python_chain_starts_in_generator(const TlPythonChain *chain)
-{
-  int generator = chain->frames.layout->frame.generator;
-  const TlPythonFrame *outermost = &chain->items[0];
-
-  if (chain->truncated)
-    return false;
-  if (generator == TL_ABSENT)
-    return outermost->owner == OWNED_BY_GENERATOR;
-  return tl_remote_word(chain->frames.remote, outermost->address + generator) != 0;
-}
-
 /* Without a GIL, a thread runs its own copy of the bytecode. */
 static guint64
 find_bytecode(TlPythonHeap heap, const TlPythonFrame *frame)

@@ -42,6 +42,3 @@ guint64 tl_python_find_innermost(TlPythonHeap heap, guint64 thread_state);
  * second reads code, except for the first @n_known frames, whose code and position are given. */
 bool tl_python_chain_link(TlPythonChain *chain, guint64 innermost);
 bool tl_python_chain_settle(TlPythonChain *chain, guint n_known);
-
-/* That is rare, and more often a sign that the generator was copied just as it was resumed. */
-bool tl_python_chain_starts_in_generator(const TlPythonChain *chain);

@@ -8,6 +8,7 @@
 /* The innermost frame is kept for some attempts, since a generator or a callback is likely to run
  * again, and choosing anew would favour its caller. */
 #define ATTEMPTS_A_CHOICE 4
+#define NEW_ROOT_SIGHTINGS 3
 #define MAX_SECOND_LOOKS 3
 /* Too short for a parked thread to get the GIL, replace code and call it. */
 #define CODE_LIFETIME ((gint64)100 * 1000)
@@ -204,6 +205,24 @@ tl_python_stacks_may_repeat(const TlPythonStacks *stacks, const TlPythonStackSou
          source->path_generation == tl_recording_get_generation(stacks->recording);
 }
 
+typedef struct {
+  guint64 code;
+  guint count;
+} Sightings;
+
+/* A generator that is copied just as it starts or stops can seem to run with no caller. So an
+ * outermost frame that is not the last sample's must be seen several times. */
+static bool
+has_credible_root(const TlPythonChain *chain, const GArray *path, Sightings *root)
+{
+  guint64 code = chain->items[0].code.address;
+
+  if (chain->truncated || (path->len > 0 && g_array_index(path, Step, 0).code.address == code))
+    return true;
+  *root = (Sightings){code, root->code == code ? root->count + 1 : 1};
+  return root->count >= NEW_ROOT_SIGHTINGS;
+}
+
 bool
 tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool is_parked,
                       guint32 *stack)
@@ -213,6 +232,7 @@ tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool 
   GArray *path = get_path(stacks, source);
   guint second_looks = 0;
   guint64 innermost = 0;
+  Sightings root = {0};
 
   *stack = 0;
   for (guint attempt = 0; attempt < MAX_ATTEMPTS; is_parked = false) {
@@ -223,7 +243,7 @@ tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool 
     if (attempt++ % ATTEMPTS_A_CHOICE == 0)
       innermost = tl_python_find_innermost(frames, source->state);
     if (!innermost || !tl_python_chain_link(chain, innermost) ||
-        (attempt < MAX_ATTEMPTS && tl_python_chain_starts_in_generator(chain)))
+        !has_credible_root(chain, path, &root))
       continue;
 
     fetch_code(stacks, is_parked);

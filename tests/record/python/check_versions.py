@@ -106,7 +106,7 @@ def check_py_spy(subject: Subject) -> str:
         dump = subprocess.run(["py-spy", "dump", "--json", "--pid", pid], capture_output=True)
     threads = json.loads(dump.stdout) if dump.returncode == 0 else []
     # The main thread has moved on between the two.
-    parked = [each["frames"] for each in threads if each["thread_name"] != "MainThread"]
+    parked = [each["frames"] for each in threads if each["os_thread_id"] != int(pid)]
     if not parked or not all(parked):
         return "cannot read this build"
 

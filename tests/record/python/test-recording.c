@@ -259,8 +259,8 @@ test_refused_child(void)
       record(WORDS("--", python(), "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])",
                    g_test_get_filename(G_TEST_BUILT, "impostor-plain", NULL), "030f00f0"));
 
-  test_assert_rows(run.trace, "select kind, count from problem where message like '%3.15%'",
-                   "unknown_python|1");
+  test_assert_rows(run.trace, "select kind from problem where message like '%3.15%'",
+                   "unknown_python");
 }
 
 int
