@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_STEPS_PER_BYTE 64
+#define BYTES_A_STEP 16
 
 static bool
 spend(TlKeyedArchive *archive, guint64 steps)
@@ -74,7 +75,8 @@ numbered_fields(TlKeyedArchive *archive, plist_t object, const char *prefix)
   while (plist_dict_next_item(object, iterator, &name, &value), value) {
     guint64 number;
 
-    if (name && g_str_has_prefix(name, prefix) &&
+    /* Each name is a copy. */
+    if (name && spend(archive, strlen(name) / BYTES_A_STEP) && g_str_has_prefix(name, prefix) &&
         g_ascii_string_to_unsigned(name + strlen(prefix), 10, 0, plist_dict_get_size(object),
                                    &number, NULL)) {
       g_ptr_array_set_size(fields, MAX(fields->len, number + 1));
@@ -187,7 +189,7 @@ tl_keyed_text(TlKeyedArchive *archive, plist_t node)
   uint64_t size = 0;
   const char *text = string ? plist_get_string_ptr(string, &size) : NULL;
 
-  return spend(archive, size / 16) ? text : NULL;
+  return spend(archive, size / BYTES_A_STEP) ? text : NULL;
 }
 
 const guint8 *

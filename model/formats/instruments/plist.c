@@ -41,8 +41,19 @@ spend(BinaryList *list, guint64 cost)
   return !__builtin_sub_overflow(list->budget, cost, &list->budget);
 }
 
+/* libplist aborts when it is asked for a key that has one. */
 static bool
-is_affordable(BinaryList *list, guint64 object, guint depth)
+has_utf16_nul(const BinaryList *list, guint64 at, guint64 count)
+{
+  for (guint64 unit; count > 0 && take(list, &at, 2, &unit); count--) {
+    if (unit == 0)
+      return true;
+  }
+  return false;
+}
+
+static bool
+is_safe_object(BinaryList *list, guint64 object, guint depth, bool is_key)
 {
   guint64 entry = list->offset_table + object * list->offset_size;
   guint64 at;
@@ -60,11 +71,12 @@ is_affordable(BinaryList *list, guint64 object, guint depth)
                         take(list, &at, 1U << (marker & 0xf), &count) && count <= list->size))
     return false;
   if (kind <= KIND_UTF16)
-    return spend(list, count);
+    return spend(list, count) && !(is_key && kind == KIND_UTF16 && has_utf16_nul(list, at, count));
 
   for (guint64 left = kind == KIND_DICTIONARY ? 2 * count : count; left > 0; left--) {
     guint64 child;
-    if (!take(list, &at, list->reference_size, &child) || !is_affordable(list, child, depth + 1))
+    if (!take(list, &at, list->reference_size, &child) ||
+        !is_safe_object(list, child, depth + 1, left > count))
       return false;
   }
   return true;
@@ -82,7 +94,7 @@ is_safe_binary(const TlBuffer *content)
   list.offset_size = list.bytes[at++];
   list.reference_size = list.bytes[at++];
   return take(&list, &at, 8, &list.n_objects) && take(&list, &at, 8, &root) &&
-         take(&list, &at, 8, &list.offset_table) && is_affordable(&list, root, 0);
+         take(&list, &at, 8, &list.offset_table) && is_safe_object(&list, root, 0, false);
 }
 
 static bool

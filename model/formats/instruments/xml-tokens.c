@@ -212,6 +212,8 @@ tl_xctrace_tokenizer_new(GInputStream *stream, GCancellable *cancellable)
   tokenizer->stream = stream;
   tokenizer->cancellable = cancellable;
   tokenizer->parser = xmlCreatePushParserCtxt(&handler, tokenizer, NULL, 0, NULL);
+  if (!tokenizer->parser)
+    g_error("cannot allocate an XML parser");
   /* Without XML_PARSE_NOENT, "&amp;" in an attribute would arrive as "&#38;". */
   xmlCtxtUseOptions(tokenizer->parser, XML_PARSE_NONET | XML_PARSE_NOENT);
   xmlParseChunk(tokenizer->parser, wrapper_start, strlen(wrapper_start), false);

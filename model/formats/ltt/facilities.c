@@ -19,12 +19,7 @@ enum {
   FIELD_NAME,
   FIELD_CHECKSUM,
   FIELD_ID,
-  FIELD_INT,
-  FIELD_LONG,
-  FIELD_POINTER,
-  FIELD_SIZE_T,
-  FIELD_ALIGNMENT,
-  N_LOAD_FIELDS,
+  FIELD_ABI,
 };
 
 typedef struct {
@@ -73,23 +68,18 @@ static void
 read_load(const TlLttEvent *event, gpointer data)
 {
   Loader *loader = data;
-  const TlLttValue *values = tl_ltt_event_values(event, N_LOAD_FIELDS);
+  const TlLttValue *values = tl_ltt_event_values(event, FIELD_ABI + TL_LTT_N_ABI_VALUES);
 
   if (event->type->fields != loader->load_fields || !values ||
       values[FIELD_ID].integer > G_MAXUINT8)
     return;
 
   Facility *facility = &loader->facilities[values[FIELD_ID].integer];
-  TlLttAbi abi = {{[TL_LTT_SIZE_INT] = values[FIELD_INT].integer,
-                   [TL_LTT_SIZE_LONG] = values[FIELD_LONG].integer,
-                   [TL_LTT_SIZE_POINTER] = values[FIELD_POINTER].integer,
-                   [TL_LTT_SIZE_SIZE_T] = values[FIELD_SIZE_T].integer},
-                  values[FIELD_ALIGNMENT].integer};
 
   if (!facility->name.text)
-    *facility =
-        (Facility){tl_ltt_schema_copy(loader->schema, values[FIELD_NAME].string),
-                   values[FIELD_CHECKSUM].integer, tl_ltt_schema_new_abi(loader->schema, &abi)};
+    *facility = (Facility){tl_ltt_schema_copy(loader->schema, values[FIELD_NAME].string),
+                           values[FIELD_CHECKSUM].integer,
+                           tl_ltt_read_abi(loader->schema, &values[FIELD_ABI])};
 }
 
 /* The start of the paths of the descriptions. */

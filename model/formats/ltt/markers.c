@@ -14,11 +14,7 @@ enum {
   FIELD_NAME,
   FIELD_ID,
   FIELD_FORMAT = FIELD_ID,
-  FIELD_INT,
-  FIELD_LONG,
-  FIELD_POINTER,
-  FIELD_SIZE_T,
-  FIELD_ALIGNMENT,
+  FIELD_ABI,
 };
 
 /* Each of the two events gives half of it. */
@@ -56,7 +52,7 @@ read_definition(const TlLttEvent *event, gpointer data)
   TlLttSchema *schema = loader->schema;
   bool gives_id = event->id == EVENT_MARKER_ID;
   const TlLttValue *values =
-      tl_ltt_event_values(event, (gives_id ? FIELD_ALIGNMENT : FIELD_FORMAT) + 1);
+      tl_ltt_event_values(event, gives_id ? FIELD_ABI + TL_LTT_N_ABI_VALUES : FIELD_FORMAT + 1);
 
   if (event->id > EVENT_MARKER_FORMAT || !values)
     return;
@@ -67,13 +63,8 @@ read_definition(const TlLttEvent *event, gpointer data)
   Marker *marker = find_marker(loader, channel, name);
 
   if (gives_id) {
-    TlLttAbi abi = {{[TL_LTT_SIZE_INT] = values[FIELD_INT].integer,
-                     [TL_LTT_SIZE_LONG] = values[FIELD_LONG].integer,
-                     [TL_LTT_SIZE_POINTER] = values[FIELD_POINTER].integer,
-                     [TL_LTT_SIZE_SIZE_T] = values[FIELD_SIZE_T].integer},
-                    values[FIELD_ALIGNMENT].integer};
     marker->id = values[FIELD_ID].integer;
-    marker->abi = tl_ltt_schema_new_abi(schema, &abi);
+    marker->abi = tl_ltt_read_abi(schema, &values[FIELD_ABI]);
   } else {
     marker->fields = tl_ltt_parse_marker_format(schema, values[FIELD_FORMAT].string.text);
   }

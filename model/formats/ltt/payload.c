@@ -250,3 +250,14 @@ tl_ltt_payload_write(const TlLttPayload *payload, TlArgsWriter *writer)
   }
   return tl_args_end(writer);
 }
+
+const TlLttAbi *
+tl_ltt_read_abi(TlLttSchema *schema, const TlLttValue *values)
+{
+  TlLttAbi abi = {0};
+
+  for (TlLttSize size = TL_LTT_SIZE_INT; size < TL_LTT_N_SIZES; size++)
+    abi.sizes[size] = values++->integer;
+  abi.alignment = values->integer;
+  return tl_ltt_schema_new_abi(schema, &abi);
+}

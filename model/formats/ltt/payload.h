@@ -38,3 +38,9 @@ bool tl_ltt_payload_decode(TlLttPayload *payload, TlLttCursor *cursor, const TlL
                            const TlLttAbi *abi, bool padded);
 
 TlArgsId tl_ltt_payload_write(const TlLttPayload *payload, TlArgsWriter *writer);
+
+#define TL_LTT_N_ABI_VALUES 5
+
+/* From the sizes of an int, a long, a pointer and a size_t, and the alignment. Returns NULL if no
+ * machine has those. */
+const TlLttAbi *tl_ltt_read_abi(TlLttSchema *schema, const TlLttValue *values);

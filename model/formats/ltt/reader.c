@@ -255,7 +255,7 @@ read_block(Reader *reader, GError **error)
     read_closed_block(reader);
   }
 
-  if (left < block->size || (gsize)size < wanted)
+  if (left < block->size)
     tl_ltt_losses_add(reader->losses, TL_LTT_FILE_CUT, reader->block_offset + size);
   if (tl_ltt_cursor_left(&reader->cursor) || reader->cursor.end < block->events_end)
     tl_ltt_losses_mark(reader->losses, MAX(reader->previous_cycles, block->begin_cycles));

@@ -93,6 +93,16 @@ test_inflation_limit(void)
   test_assert_refused(test_path(BUNDLE), "form.template expands past its limit");
 }
 
+static bool
+parses(const TlBuffer *list)
+{
+  plist_t root = tl_xctrace_plist_parse(list);
+  bool parsed = root != NULL;
+
+  plist_free(root);
+  return parsed;
+}
+
 /* A chain of arrays, each of which holds the next one @width times. */
 static bool
 parses_chain(guint8 length, guint8 width)
@@ -109,11 +119,23 @@ parses_chain(guint8 length, guint8 width)
   for (guint8 i = 0; i < length; i++)
     *tl_buffer_push(&list, guint8) = 8 + i * (1 + width);
   tl_buffer_append(&list, trailer, sizeof trailer);
+  return parses(&list);
+}
 
-  plist_t root = tl_xctrace_plist_parse(&list);
-  bool parsed = root != NULL;
-  plist_free(root);
-  return parsed;
+/* A dictionary whose key is two units of UTF-16: an "a", and @unit. */
+static bool
+parses_key(guint8 unit)
+{
+  const guint8 objects[] = {0xd1, 1, 2, 0x62, 0, 'a', 0, unit, 0x09};
+  const guint8 offsets[] = {8, 11, 16};
+  const guint8 trailer[32] = {[6] = 1, [7] = 1, [15] = 3, [31] = 8 + sizeof objects};
+  g_auto(TlBuffer) list = {0};
+
+  tl_buffer_append(&list, "bplist00", 8);
+  tl_buffer_append(&list, objects, sizeof objects);
+  tl_buffer_append(&list, offsets, sizeof offsets);
+  tl_buffer_append(&list, trailer, sizeof trailer);
+  return parses(&list);
 }
 
 static void
@@ -122,6 +144,8 @@ test_hostile_property_lists(void)
   g_assert_true(parses_chain(4, 2));
   g_assert_false(parses_chain(100, 1));
   g_assert_false(parses_chain(30, 4));
+  g_assert_true(parses_key('b'));
+  g_assert_false(parses_key(0));
   /* The strings of a binary list need not be UTF-8. */
   g_assert_cmpint(tl_xctrace_value_type("XRTimestampTypeID\xf0"), ==, TL_STORED_UNKNOWN);
 }
