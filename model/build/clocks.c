@@ -11,10 +11,11 @@ authority(const TlSource *source)
 {
   if (!source->timed)
     return 0;
-  return source->clock.counts_from_1970 ? 3 : source->clock.knows_monotonic ? 2 : 1;
+  return 1 + source->has_scheduling + 2 * source->clock.knows_monotonic +
+         4 * source->clock.counts_from_1970;
 }
 
-/* The first of the sources that know most about their clock. */
+/* The first of the sources that know most about their clock, and else about the machine. */
 static const TlSource *
 find_anchor(const GArray *sources)
 {

@@ -24,6 +24,7 @@ N_CPUS = 4
 QUANTUM = 3_000
 SAMPLE_PERIOD = 250
 SLOW_REQUEST = 23
+IRQS = {"eth0": 24, "nvme0q1": 27}
 
 rng = random.Random(7)
 
@@ -36,11 +37,15 @@ class Job:
 
 @dataclass
 class Step:
-    """Compute for `work`; or sleep in `state`, for `pause` or else until woken."""
+    """Compute for `work`; or sleep in `state`, until woken or until `device` interrupts.
+
+    That comes after `pause`. With no device, it is a timer's.
+    """
 
     work: int = 0
     pause: int = 0
     state: str = "S"
+    device: str = ""
 
 
 Script = Iterator[Step]
@@ -57,6 +62,7 @@ class Thread:
     inbox: deque[Job] = field(default_factory=deque)
     work_left: int = 0
     waiting: bool = False
+    wants_reply: bool = False
     cpu: int = 0
     on_cpu_since: int = 0
 
@@ -69,6 +75,7 @@ class Recording:
 
     def __init__(self) -> None:
         self.now = START
+        self.in_interrupt = False
         self.events: list[dict[str, object]] = []
         self.kernel = ["# tracer: nop"]
         self.samples: list[dict[str, object]] = []
@@ -80,10 +87,12 @@ class Recording:
             {"ph": phase, "name": name, "pid": thread.pid, "tid": thread.tid, "ts": self.now} | rest
         )
 
-    def kernel_event(self, thread: Thread, cpu: int, text: str) -> None:
-        seconds = f"{self.now // 10**6}.{self.now % 10**6:06d}"
+    def kernel_event(self, thread: Thread, cpu: int, text: str, early: int = 0) -> None:
+        seconds, microseconds = divmod(self.now - early, 10**6)
+        flags = "d.h2" if self.in_interrupt else "d..2"
         self.kernel.append(
-            f"{thread.name}-{thread.tid} ({thread.pid}) [{cpu:03d}] d..2 {seconds}: {text}"
+            f"{thread.name}-{thread.tid} ({thread.pid}) [{cpu:03d}] {flags} "
+            f"{seconds}.{microseconds:06d}: {text}"
         )
 
     def frame(self, stack: list[str], module: str) -> int:
@@ -143,13 +152,27 @@ class Machine(Recording):
         self.runnable.append(thread)
         self.after(rng.randrange(8, 30), lambda: self.fill_idle_cpu(thread.cpu))
 
+    def interrupt(self, sleeper: Thread, device: str) -> None:
+        cpu = sleeper.cpu
+        if device:
+            irq = f"irq={IRQS[device]}"
+            entry, end = f"irq_handler_entry: {irq} name={device}", f"irq_handler_exit: {irq}"
+        else:
+            entry = "hrtimer_expire_entry: hrtimer=1 function=hrtimer_wakeup"
+            end = "hrtimer_expire_exit: hrtimer=1"
+        self.in_interrupt = True
+        self.kernel_event(self.running[cpu], cpu, entry, early=2)
+        self.wake(sleeper, cpu)
+        self.kernel_event(self.running[cpu], cpu, end)
+        self.in_interrupt = False
+
     def resume(self, thread: Thread) -> None:
         if not thread.work_left:
             step = next(thread.script)
             if not step.work:
                 thread.waiting = not step.pause
                 if step.pause:
-                    self.after(step.pause, lambda: self.wake(thread, thread.cpu))
+                    self.after(step.pause, lambda: self.interrupt(thread, step.device))
                 self.switch(thread.cpu, step.state)
                 return
             thread.work_left = step.work
@@ -200,7 +223,7 @@ def compute(thread: Thread, name: str, usual: int) -> Script:
 def send(sender: Thread, receiver: Thread, number: int) -> None:
     machine.event(sender, "s", "job", cat="flow", id=f"{receiver.tid}:{number}")
     receiver.inbox.append(Job(number, sender))
-    if receiver.waiting:
+    if receiver.waiting and not receiver.wants_reply:
         machine.wake(receiver, sender.cpu)
 
 
@@ -222,7 +245,7 @@ def listen(me: Thread) -> Script:
             yield Step(work=40)
         queued = sum(len(worker.inbox) for worker in workers)
         machine.event(me, "C", "queued", args={"requests": queued})
-        yield Step(pause=rng.randrange(1_500, 6_000))
+        yield Step(pause=rng.randrange(1_500, 6_000), device="eth0")
 
 
 def serve(me: Thread) -> Script:
@@ -254,8 +277,10 @@ answered: set[int] = set()
 
 
 def wait_for_reply(me: Thread, number: int) -> Script:
+    me.wants_reply = True
     while number not in answered:
         yield Step()
+    me.wants_reply = False
 
 
 def answer_queries(me: Thread) -> Script:
@@ -272,7 +297,7 @@ def answer_queries(me: Thread) -> Script:
             with call(me, "table_scan" if slow else "index_lookup"):
                 for _ in range(5 if slow else 0):
                     with call(me, "read_pages"):
-                        yield Step(pause=rng.randrange(1_200, 2_400), state="D")
+                        yield Step(pause=rng.randrange(1_200, 2_400), state="D", device="nvme0q1")
                     yield from compute(me, "match_rows", 1_100)
                     cached += 900
                     machine.event(me, "C", "cache", args={"pages": cached})
