@@ -43,7 +43,7 @@ void tl_args_cursor_open_block(TlArgsCursor *cursor, TlArgsId id);
 G_ALWAYS_INLINE static inline TlArgSet
 tl_args_cursor_find(TlArgsCursor *cursor, TlArgsId id)
 {
-  if (G_UNLIKELY(id / TL_BLOCK_ROWS != cursor->block))
+  if (G_UNLIKELY(!cursor->chunks || id / TL_BLOCK_ROWS != cursor->block))
     tl_args_cursor_open_block(cursor, id);
 
   const guint8 *chunk =

@@ -230,6 +230,7 @@ join_rows(const Leaf *leaf, guint32 first, guint32 end, gint64 resolution, Span 
   Span span = {tl_cells_get(leaf->ts, first)};
   guint last = 0;
 
+  spans[0] = span;
   for (guint32 row = first; row < end; row++) {
     gint64 start = tl_cells_get(leaf->ts, row);
     gint64 dur = tl_cells_get(leaf->dur, row);
