@@ -34,11 +34,14 @@ subdir('formats/text')
 subdir('load')
 subdir('analysis')
 subdir('sql')
-foreach folder : ['analysis/compare', 'analysis/waits', 'export', 'symbols', 'record', 'record/jit', 'record/python', 'notes']
-  if import('fs').is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('analysis/compare')
+subdir('analysis/waits')
+subdir('export')
+subdir('symbols')
+subdir('record')
+subdir('record/jit')
+subdir('record/python')
+subdir('notes')
 
 model_include = [root_include, include_directories('.')]
 model_dep = declare_dependency(
