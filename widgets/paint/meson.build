@@ -24,11 +24,7 @@ paint_sources = files(
   'viewport.c',
 )
 subdir('flame')
-foreach folder : ['waits']
-  if import('fs').is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('waits')
 
 paint_libraries = [model_dep, dependency('pangocairo', include_type: 'system')]
 paint_dep = declare_dependency(
