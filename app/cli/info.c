@@ -78,7 +78,11 @@ print_json(GOutputStream *output, const TlTrace *trace, const TlResult *counts, 
 
   g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), object);
   g_autofree char *json = json_to_string(root, TRUE);
-  return g_output_stream_printf(output, NULL, NULL, error, "%s\n", json);
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  /* json-glib leaves C1 and bidirectional controls as they are. */
+  tl_append_printable_lines(text, json);
+  return g_output_stream_printf(output, NULL, NULL, error, "%s\n", text->str);
 }
 
 /* Rows */

@@ -34,18 +34,17 @@ append_csv_text(GString *out, const char *text)
   /* Quotes tell the empty text from a null, and keep a spreadsheet that splits at semicolons or
    * tabs from finding a formula after one. */
   bool quoted = !*text || strpbrk(text, ",;\"\t\r\n");
-  char first = text[strspn(text, " ")];
 
   if (quoted)
     g_string_append_c(out, '"');
-  if (first && strchr("=+-@\t\r", first))
+  if (tl_looks_like_formula(text))
     g_string_append_c(out, '\'');
   for (; *text; text = g_utf8_next_char(text)) {
     gunichar character = g_utf8_get_char(text);
 
     if (character == '"')
       g_string_append(out, "\"\"");
-    else if (g_unichar_iscntrl(character) && character != '\n' && character != '\t')
+    else if (!tl_is_printable(character) && character != '\n' && character != '\t')
       g_string_append_printf(out, "\\u%04x", character);
     else
       g_string_append_unichar(out, character);

@@ -44,6 +44,15 @@ tl_value_append(GString *out, TlValue value)
   }
 }
 
+bool
+tl_is_printable(gunichar character)
+{
+  bool separator_or_override = character >= 0x2028 && character <= 0x202e;
+  bool isolate = character >= 0x2066 && character <= 0x2069;
+
+  return !g_unichar_iscntrl(character) && !separator_or_override && !isolate;
+}
+
 static void
 append_json_text(GString *out, const char *text)
 {
@@ -53,7 +62,7 @@ append_json_text(GString *out, const char *text)
 
     if (character == '"' || character == '\\')
       g_string_append_c(out, '\\');
-    if (g_unichar_iscntrl(character))
+    if (!tl_is_printable(character))
       g_string_append_printf(out, "\\u%04x", character);
     else if (character < 0x80)
       g_string_append_c(out, *text);
@@ -76,15 +85,6 @@ tl_value_append_json(GString *out, TlValue value)
     tl_value_append(out, value);
 }
 
-static bool
-changes_layout(gunichar character)
-{
-  bool separator_or_override = character >= 0x2028 && character <= 0x202e;
-  bool isolate = character >= 0x2066 && character <= 0x2069;
-
-  return g_unichar_iscntrl(character) || separator_or_override || isolate;
-}
-
 void
 tl_append_printable(GString *out, const char *text)
 {
@@ -95,9 +95,30 @@ tl_append_printable(GString *out, const char *text)
       g_string_append(out, "\\n");
     else if (character == '\t')
       g_string_append(out, "\\t");
-    else if (changes_layout(character))
+    else if (!tl_is_printable(character))
       g_string_append_printf(out, "\\u%04x", character);
     else
       g_string_append_unichar(out, character);
   }
+}
+
+void
+tl_append_printable_lines(GString *out, const char *text)
+{
+  while (*text) {
+    g_autofree char *part = g_strndup(text, strcspn(text, "\n\t"));
+
+    tl_append_printable(out, part);
+    text += strlen(part);
+    if (*text)
+      g_string_append_c(out, *text++);
+  }
+}
+
+bool
+tl_looks_like_formula(const char *text)
+{
+  char first = text[strspn(text, " ")];
+
+  return first && strchr("=+-@\t\r", first);
 }

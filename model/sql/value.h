@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef enum {
   TL_VALUE_NULL,
@@ -45,6 +46,11 @@ void tl_value_append(GString *out, TlValue value);
 /* The same as JSON, where what is not a number is null. */
 void tl_value_append_json(GString *out, TlValue value);
 
-/* Appends UTF-8 on one line, with an escape such as \n or \u001b for each character that would
- * command a terminal or reorder the text around it. */
+/* False for a character that would command a terminal or reorder the text around it. */
+bool tl_is_printable(gunichar character);
+/* Appends UTF-8 on one line, with an escape such as \n or \u001b for what is not printable. */
 void tl_append_printable(GString *out, const char *text);
+/* The same, but newlines and tabs stay. */
+void tl_append_printable_lines(GString *out, const char *text);
+/* Whether a spreadsheet would evaluate it. An apostrophe in front prevents that. */
+bool tl_looks_like_formula(const char *text);
