@@ -78,6 +78,9 @@ take_census(const TlTrace *trace, GCancellable *cancellable)
   const TlLanes *slices = &trace->kinds[TL_KIND_SLICE];
 
   add_pages(&census);
+  if (!census.first_pages.data || !census.pages.data)
+    return census;
+
   for (guint32 i = 0; i < slices->n_lanes; i++)
     mark_column(&census, &slices->lanes[i].table, TL_SLICE_ARGS, cancellable);
   mark_column(&census, &trace->events, TL_EVENT_ARGS, cancellable);
