@@ -1,12 +1,21 @@
 #include "load/inputs.h"
 
+#include <stdlib.h>
+
+static int
+compare_fingerprints(const void *a, const void *b)
+{
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 char *
-tl_combine_fingerprints(const char *const *fingerprints, gsize count)
+tl_combine_fingerprints(const char **fingerprints, gsize count)
 {
   if (count <= 1)
     return g_strdup(count ? fingerprints[0] : "");
 
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  qsort(fingerprints, count, sizeof *fingerprints, compare_fingerprints);
   for (gsize i = 0; i < count; i++)
     g_checksum_update(checksum, (const guchar *)fingerprints[i], -1);
   return g_strdup(g_checksum_get_string(checksum));
@@ -38,7 +47,7 @@ tl_list_inputs(const TlTrace *trace)
         g_ptr_array_add(parts, (gpointer)trace->sources[i].fingerprint);
     }
 
-    g_autofree char *whole = tl_combine_fingerprints((const char *const *)parts->pdata, parts->len);
+    g_autofree char *whole = tl_combine_fingerprints((const char **)parts->pdata, parts->len);
     g_strlcpy(input.fingerprint, whole, sizeof input.fingerprint);
     g_array_append_val(inputs, input);
   }

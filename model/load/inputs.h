@@ -13,5 +13,5 @@ typedef struct {
 /* TlInput items, whose text is the trace's. An input that added nothing is left out. */
 GArray *tl_list_inputs(const TlTrace *trace);
 
-/* The fingerprint of several things together, which is its own for one. */
-char *tl_combine_fingerprints(const char *const *fingerprints, gsize count);
+/* The fingerprint of several things together, which is its own for one. It sorts them first. */
+char *tl_combine_fingerprints(const char **fingerprints, gsize count);

@@ -6,8 +6,7 @@
  *   "failed"   with the message, when a change could not be written */
 #pragma once
 
-#include "notes/notes.h"
-#include "store/trace.h"
+#include "notes/placing.h"
 
 #define TL_TYPE_NOTEBOOK (tl_notebook_get_type())
 G_DECLARE_FINAL_TYPE(TlNotebook, tl_notebook, TL, NOTEBOOK, GObject)
@@ -25,14 +24,9 @@ void tl_notebook_remove(TlNotebook *self, const TlNote *note);
 void tl_notebook_keep_view(TlNotebook *self, const TlSavedView *view);
 /* All of it, for a colleague. */
 TlNotes *tl_notebook_export(TlNotebook *self, const TlSavedView *view);
-/* Adds notes whichever trace they were made for. */
+/* Adds those that tl_notes_place() gives. */
 void tl_notebook_adopt(TlNotebook *self, const TlNotes *notes);
 
-/* A file with no notes, about the inputs of @trace. */
-TlNotes *tl_notes_about(const TlTrace *trace);
-/* What the shelf has for its inputs together: their view and shifts. Never NULL. */
+/* The view that the shelf has for the inputs of @trace together, and the shift of each, in their
+ * order. Never NULL. */
 TlNotes *tl_notes_read_kept(const TlTrace *trace);
-/* Whether any trace of @notes is an input of @trace. */
-bool tl_notes_concern(const TlNotes *notes, const TlTrace *trace);
-/* TlNote pointers in time order, moved onto the axis of @trace. */
-GPtrArray *tl_notes_place(const TlNotes *notes, const TlTrace *trace);

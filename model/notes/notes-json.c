@@ -4,6 +4,7 @@
 #include "load/content.h"
 #include "load/stream.h"
 #include "notes/notes.h"
+#include "sql/value.h"
 
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
@@ -93,13 +94,19 @@ tl_notes_to_json(const TlNotes *notes)
 
   g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), object);
   g_autofree char *json = json_to_string(root, TRUE);
-  char *line = g_strconcat(json, "\n", NULL);
-  return g_bytes_new_take(line, strlen(line));
+  g_autofree char *valid = g_utf8_make_valid(json, -1);
+  GString *text = g_string_new(NULL);
+
+  /* json-glib leaves U+001F raw, which JSON forbids. */
+  tl_append_printable_lines(text, valid);
+  return g_string_free_to_bytes(g_string_append_c(text, '\n'));
 }
 
 /* Reading goes on with blanks after a fault, and the first member at fault is named at the end. */
 typedef struct {
   TlNotes *notes;
+  /* The fingerprints of its traces. */
+  GHashTable *traces;
   const char *fault;
 } Reader;
 
@@ -181,6 +188,7 @@ read_trace(Reader *reader, JsonObject *object)
   trace.name = get_text(reader, object, "name");
   if (trace.aligned)
     trace.shift = get_integer(reader, object, "shift", -TL_MAX_TIME, TL_MAX_TIME);
+  g_hash_table_add(reader->traces, trace.fingerprint);
   g_array_append_val(reader->notes->traces, trace);
 }
 
@@ -190,7 +198,8 @@ read_note(Reader *reader, JsonObject *object)
   TlNote *note = g_new(TlNote, 1);
 
   note->id = get_text(reader, object, "id");
-  note->trace = get_fingerprint(reader, object, "trace");
+  note->trace = get_text(reader, object, "trace");
+  expect(reader, g_hash_table_contains(reader->traces, note->trace), "trace");
   note->ts = get_integer(reader, object, "ts", -TL_MAX_TIME, TL_MAX_TIME);
   note->dur = get_integer(reader, object, "dur", 0, TL_MAX_TIME - note->ts);
   note->text = get_text(reader, object, "text");
@@ -224,7 +233,8 @@ static TlNotes *
 read_root(JsonObject *root, GError **error)
 {
   g_autoptr(TlNotes) notes = tl_notes_new();
-  Reader reader = {notes};
+  g_autoptr(GHashTable) traces = g_hash_table_new(g_str_hash, g_str_equal);
+  Reader reader = {notes, traces};
 
   if (get_integer(&reader, root, "version", 1, G_MAXINT64) > VERSION) {
     g_set_error_literal(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
@@ -244,22 +254,17 @@ read_root(JsonObject *root, GError **error)
   return NULL;
 }
 
-bool
-tl_notes_check_size(GBytes *json, GError **error)
-{
-  if (g_bytes_get_size(json) <= TL_MAX_NOTES_SIZE)
-    return true;
-  g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("notes cannot be larger than %d MiB"),
-              TL_MAX_NOTES_SIZE >> 20);
-  return false;
-}
-
 TlNotes *
 tl_notes_read(GInputStream *stream, GError **error)
 {
   g_autoptr(TlMonitor) monitor = tl_monitor_new(&(TlLoadOptions){0}, NULL);
-  g_autoptr(TlContent) content = tl_content_open(stream, 0, monitor, NULL);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(TlContent) content = tl_content_open(stream, 0, monitor, &failure);
 
+  if (failure && failure->domain != TL_ERROR) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
+  }
   if (!content ||
       !g_regex_match_simple("\"format\"\\s*:\\s*\"" FORMAT "\"", content->head, G_REGEX_RAW, 0)) {
     g_set_error_literal(error, TL_ERROR, TL_ERROR_NOT_A_TRACE, _("not a file of Tracelane notes"));
@@ -267,8 +272,13 @@ tl_notes_read(GInputStream *stream, GError **error)
   }
 
   g_autoptr(GBytes) bytes = tl_content_load(content, TL_MAX_NOTES_SIZE, error);
-  if (!bytes || !tl_notes_check_size(bytes, error))
+  if (!bytes)
     return NULL;
+  if (g_bytes_get_size(bytes) > TL_MAX_NOTES_SIZE) {
+    g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("notes cannot be larger than %d MiB"),
+                TL_MAX_NOTES_SIZE >> 20);
+    return NULL;
+  }
 
   g_autoptr(JsonNode) root = tl_json_parse_object(g_bytes_get_data(bytes, NULL),
                                                   g_bytes_get_size(bytes), MAX_DEPTH, error);

@@ -99,19 +99,61 @@ tl_notes_set_view(TlNotes *notes, const TlSavedView *view)
     g_array_ref(view->tracks);
 }
 
-static gboolean
-has_id(gconstpointer note, gconstpointer id)
+bool
+tl_notes_are_aligned(const TlNotes *notes)
 {
-  return g_str_equal(((const TlNote *)note)->id, id);
+  bool aligned = false;
+
+  for (guint i = 0; i < notes->traces->len; i++)
+    aligned |= g_array_index(notes->traces, TlNotedTrace, i).aligned;
+  return aligned;
+}
+
+static guint
+hash_identity(gconstpointer note)
+{
+  return g_str_hash(((const TlNote *)note)->id);
+}
+
+static gboolean
+same_identity(gconstpointer first, gconstpointer second)
+{
+  const TlNote *a = first;
+  const TlNote *b = second;
+
+  return g_str_equal(a->id, b->id) && g_str_equal(a->trace, b->trace);
+}
+
+static GHashTable *
+collect_identities(const GPtrArray *notes)
+{
+  GHashTable *identities = g_hash_table_new(hash_identity, same_identity);
+
+  for (guint i = 0; i < notes->len; i++)
+    g_hash_table_add(identities, notes->pdata[i]);
+  return identities;
 }
 
 void
-tl_notes_remove(TlNotes *notes, const char *id)
+tl_notes_remove(TlNotes *notes, const TlNote *note)
 {
   guint index;
 
-  if (g_ptr_array_find_with_equal_func(notes->notes, id, has_id, &index))
+  if (g_ptr_array_find_with_equal_func(notes->notes, note, same_identity, &index))
     g_ptr_array_remove_index(notes->notes, index);
+}
+
+void
+tl_notes_put(TlNotes *notes, const GPtrArray *more)
+{
+  g_autoptr(GHashTable) replaced = collect_identities(more);
+
+  for (guint i = notes->notes->len; i-- > 0;) {
+    if (g_hash_table_contains(replaced, notes->notes->pdata[i]))
+      g_ptr_array_remove_index(notes->notes, i);
+  }
+  for (guint i = 0; i < more->len; i++)
+    g_ptr_array_add(notes->notes, tl_note_copy(more->pdata[i]));
 }
 
 static char *
@@ -121,26 +163,45 @@ content_of(const TlNote *note)
                          note->dur, note->text);
 }
 
+/* The id is the same each time that the same files are joined, or it could not be found again. */
+static void
+derive_id(TlNote *note)
+{
+  g_autofree char *former = note->id;
+  g_autofree char *content = content_of(note);
+  g_autofree char *seed = g_strconcat(former, content, NULL);
+
+  note->id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, seed, -1);
+}
+
 void
 tl_notes_merge(TlNotes *notes, const GPtrArray *more)
 {
-  g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) identities = collect_identities(notes->notes);
   g_autoptr(GHashTable) contents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-  for (guint i = 0; i < notes->notes->len; i++) {
-    g_hash_table_add(ids, ((TlNote *)notes->notes->pdata[i])->id);
+  for (guint i = 0; i < notes->notes->len; i++)
     g_hash_table_add(contents, content_of(notes->notes->pdata[i]));
-  }
   for (guint i = 0; i < more->len; i++) {
     if (!g_hash_table_add(contents, content_of(more->pdata[i])))
       continue;
 
     TlNote *note = tl_note_copy(more->pdata[i]);
-    if (g_hash_table_contains(ids, note->id)) {
-      g_free(note->id);
-      note->id = g_uuid_string_random();
-    }
-    g_hash_table_add(ids, note->id);
+    while (g_hash_table_contains(identities, note))
+      derive_id(note);
+    g_hash_table_add(identities, note);
     g_ptr_array_add(notes->notes, note);
   }
+}
+
+GPtrArray *
+tl_notes_of_trace(const TlNotes *notes, const char *fingerprint)
+{
+  GPtrArray *own = g_ptr_array_new();
+
+  for (guint i = 0; i < notes->notes->len; i++) {
+    if (g_str_equal(((TlNote *)notes->notes->pdata[i])->trace, fingerprint))
+      g_ptr_array_add(own, notes->notes->pdata[i]);
+  }
+  return own;
 }

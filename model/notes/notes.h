@@ -69,19 +69,24 @@ void tl_notes_free(TlNotes *notes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlNotes, tl_notes_free)
 
 void tl_notes_add_trace(TlNotes *notes, const TlNotedTrace *trace);
-/* The fingerprint of its traces together. */
+/* The fingerprint of its traces together, in any order. */
 char *tl_notes_key(const TlNotes *notes);
 /* @view can be NULL. */
 void tl_notes_set_view(TlNotes *notes, const TlSavedView *view);
-/* Removes the note with that id, if there is one. */
-void tl_notes_remove(TlNotes *notes, const char *id);
-/* Adds copies of the TlNote pointers that say something new. One whose id is taken gets another,
- * so that neither text is lost. */
+/* Whether the user gave any of its traces a shift. */
+bool tl_notes_are_aligned(const TlNotes *notes);
+
+/* A note is known by its trace and its id. @more holds TlNote pointers, which are copied. */
+void tl_notes_remove(TlNotes *notes, const TlNote *note);
+/* Each takes the place of the one that it is a change of. */
+void tl_notes_put(TlNotes *notes, const GPtrArray *more);
+/* Adds those that say something new. One whose id is taken gets another, so that neither text is
+ * lost. */
 void tl_notes_merge(TlNotes *notes, const GPtrArray *more);
+/* The TlNote pointers about one trace, which stay those of @notes. */
+GPtrArray *tl_notes_of_trace(const TlNotes *notes, const char *fingerprint);
 
 GBytes *tl_notes_to_json(const TlNotes *notes);
-bool tl_notes_check_size(GBytes *json, GError **error);
-/* Fails with TL_ERROR_NOT_A_TRACE if it is no notes file at all. The message leaves out the name.
- */
+/* Fails with TL_ERROR_NOT_A_TRACE if it is no notes file at all. No message names the file. */
 TlNotes *tl_notes_read(GInputStream *stream, GError **error);
 TlNotes *tl_notes_read_file(const char *path, GError **error);

@@ -33,31 +33,46 @@ path_of(const char *key, int number)
                      : g_strdup_printf("%s/%s-%d.json", folder, key, number);
 }
 
+static void
+take_traces(TlNotes *notes, const TlNotes *other)
+{
+  g_array_unref(notes->traces);
+  notes->traces = g_array_ref(other->traces);
+}
+
+static bool
+is_absence(const GError *error)
+{
+  return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND) ||
+         g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_DIRECTORY);
+}
+
 /* Joins the files that can be read, since one that could not may have been mended. @usable gets
  * their paths, and those that are free. */
 static TlNotes *
 read_files(const char *key, GPtrArray *usable, GError **unreadable)
 {
-  TlNotes *all = NULL;
+  TlNotes *all = tl_notes_new();
 
   for (int number = 1; number <= MAX_FILES; number++) {
     g_autofree char *path = path_of(key, number);
     g_autoptr(GError) error = NULL;
-    g_autoptr(TlNotes) notes =
-        g_file_test(path, G_FILE_TEST_EXISTS) ? tl_notes_read_file(path, &error) : NULL;
+    g_autoptr(TlNotes) notes = tl_notes_read_file(path, &error);
 
-    if (error) {
-      if (unreadable && !*unreadable)
-        g_propagate_prefixed_error(unreadable, g_steal_pointer(&error), "%s: ", path);
+    if (notes || is_absence(error))
+      g_ptr_array_add(usable, g_steal_pointer(&path));
+    else if (unreadable && !*unreadable)
+      g_propagate_prefixed_error(unreadable, g_steal_pointer(&error), "%s: ", path);
+    if (!notes)
       continue;
-    }
-    g_ptr_array_add(usable, g_steal_pointer(&path));
-    if (notes && all)
-      tl_notes_merge(all, notes->notes);
-    else if (notes)
-      all = g_steal_pointer(&notes);
+
+    tl_notes_merge(all, notes->notes);
+    if (!tl_notes_are_aligned(all))
+      take_traces(all, notes);
+    if (!all->view)
+      tl_notes_set_view(all, notes->view);
   }
-  return all ? all : tl_notes_new();
+  return all;
 }
 
 TlNotes *
@@ -68,28 +83,28 @@ tl_shelf_read(const char *key, GError **unreadable)
   return read_files(key, usable, unreadable);
 }
 
+/* Past a limit of the reader, one change would take every earlier note out of reach. */
 static bool
-holds_anything(const TlNotes *notes)
+check_readable(GBytes *json, GError **error)
 {
-  bool aligned = false;
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(json);
+  g_autoptr(TlNotes) notes = tl_notes_read(stream, error);
 
-  for (guint i = 0; i < notes->traces->len; i++)
-    aligned |= g_array_index(notes->traces, TlNotedTrace, i).aligned;
-  return aligned || notes->notes->len > 0 || notes->view;
+  return notes != NULL;
 }
 
 static bool
 write_files(const TlNotes *notes, const GPtrArray *paths, GError **error)
 {
   g_autoptr(GBytes) json = tl_notes_to_json(notes);
-  bool keep = holds_anything(notes);
+  bool keep = notes->notes->len > 0 || notes->view || tl_notes_are_aligned(notes);
 
   if (paths->len == 0) {
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED,
                         _("none of this trace’s notes files can be read"));
     return false;
   }
-  if (!tl_notes_check_size(json, error))
+  if (!check_readable(json, error))
     return false;
   if (keep && !g_file_set_contents_full(paths->pdata[0], g_bytes_get_data(json, NULL),
                                         (gssize)g_bytes_get_size(json),
@@ -118,8 +133,11 @@ lock_folder(GError **error)
   return -1;
 }
 
-bool
-tl_shelf_change(const TlNotes *about, TlShelfChange change, gconstpointer data, GError **error)
+typedef void (*Change)(TlNotes *notes, gconstpointer data);
+
+/* Changes the file of the traces that @about lists. With nothing left to keep, it goes. */
+static bool
+change_files(const TlNotes *about, Change change, gconstpointer data, GError **error)
 {
   int lock = lock_folder(error);
   if (lock < 0)
@@ -129,8 +147,8 @@ tl_shelf_change(const TlNotes *about, TlShelfChange change, gconstpointer data, 
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(TlNotes) notes = read_files(key, paths, NULL);
 
-  g_array_unref(notes->traces);
-  notes->traces = g_array_ref(about->traces);
+  if (tl_notes_are_aligned(about) || notes->traces->len == 0)
+    take_traces(notes, about);
   change(notes, data);
 
   bool written = write_files(notes, paths, error);
@@ -138,44 +156,58 @@ tl_shelf_change(const TlNotes *about, TlShelfChange change, gconstpointer data, 
   return written;
 }
 
-static void
-merge_notes(TlNotes *notes, gconstpointer more)
+static bool
+change_trace(const TlNotedTrace *trace, Change change, gconstpointer data, GError **error)
 {
-  tl_notes_merge(notes, more);
+  g_autoptr(TlNotes) about = tl_notes_new();
+
+  tl_notes_add_trace(about, &(TlNotedTrace){trace->fingerprint, trace->name});
+  return change_files(about, change, data, error);
 }
 
-static void
-set_view(TlNotes *notes, gconstpointer view)
+/* Changes the file of each trace, with the notes that are about it. */
+static bool
+distribute(const TlNotes *notes, Change change, GError **error)
 {
-  tl_notes_set_view(notes, view);
+  for (guint i = 0; i < notes->traces->len; i++) {
+    const TlNotedTrace *trace = &g_array_index(notes->traces, TlNotedTrace, i);
+    g_autoptr(GPtrArray) own = tl_notes_of_trace(notes, trace->fingerprint);
+
+    if (own->len > 0 && !change_trace(trace, change, own, error))
+      return false;
+  }
+  return true;
+}
+
+bool
+tl_shelf_put(const TlNotes *notes, GError **error)
+{
+  return distribute(notes, (Change)tl_notes_put, error);
+}
+
+bool
+tl_shelf_remove(const TlNote *note, GError **error)
+{
+  return change_trace(&(TlNotedTrace){note->trace, (char *)""}, (Change)tl_notes_remove, note,
+                      error);
 }
 
 bool
 tl_shelf_keep_view(const TlNotes *about, const TlSavedView *view, GError **error)
 {
-  return tl_shelf_change(about, set_view, view, error);
+  return change_files(about, (Change)tl_notes_set_view, view, error);
 }
 
-static bool
-import_trace(const TlNotes *notes, const TlNotedTrace *trace, GError **error)
+static void
+offer_view(TlNotes *notes, gconstpointer view)
 {
-  g_autoptr(TlNotes) about = tl_notes_new();
-  g_autoptr(GPtrArray) own = g_ptr_array_new();
-
-  tl_notes_add_trace(about, &(TlNotedTrace){trace->fingerprint, trace->name});
-  for (guint i = 0; i < notes->notes->len; i++) {
-    if (g_str_equal(((TlNote *)notes->notes->pdata[i])->trace, trace->fingerprint))
-      g_ptr_array_add(own, notes->notes->pdata[i]);
-  }
-  return own->len == 0 || tl_shelf_change(about, merge_notes, own, error);
+  if (view)
+    tl_notes_set_view(notes, view);
 }
 
 bool
 tl_shelf_import(const TlNotes *notes, GError **error)
 {
-  for (guint i = 0; i < notes->traces->len; i++) {
-    if (!import_trace(notes, &g_array_index(notes->traces, TlNotedTrace, i), error))
-      return false;
-  }
-  return (!notes->view && notes->traces->len == 1) || tl_shelf_keep_view(notes, notes->view, error);
+  return distribute(notes, (Change)tl_notes_merge, error) &&
+         change_files(notes, offer_view, notes->view, error);
 }

@@ -13,12 +13,10 @@ bool tl_shelf_file_has_key(const char *name, const char *key);
 /* Never NULL. @unreadable is set, with its path, if a file had to be passed over. */
 TlNotes *tl_shelf_read(const char *key, GError **unreadable);
 
-typedef void (*TlShelfChange)(TlNotes *notes, gconstpointer data);
-
-/* Changes the notes of the traces that @about lists. With nothing left to keep, the file goes. */
-bool tl_shelf_change(const TlNotes *about, TlShelfChange change, gconstpointer data,
-                     GError **error);
-/* Keeps the shifts of @about with it. @view can be NULL. */
+/* These two do to the file of each trace what tl_notes_put() and tl_notes_remove() do. */
+bool tl_shelf_put(const TlNotes *notes, GError **error);
+bool tl_shelf_remove(const TlNote *note, GError **error);
+/* Keeps the shifts of @about with it, if it has any. @view can be NULL. */
 bool tl_shelf_keep_view(const TlNotes *about, const TlSavedView *view, GError **error);
-/* Adds a colleague's notes to those of their traces, and takes their view and shifts. */
+/* Adds a colleague's notes to those of their traces, and takes their view and shifts, if any. */
 bool tl_shelf_import(const TlNotes *notes, GError **error);

@@ -255,6 +255,178 @@ test_fingerprint_cannot_be_a_path(void)
   g_assert_nonnull(strstr(error->message, "fingerprint"));
 }
 
+static TlTrace *
+load_pair(const char *first, gint64 first_shift, const char *second, gint64 second_shift)
+{
+  TlLoadInput inputs[] = {
+      {test_write_file("first", first, -1), first_shift, NULL, first_shift != 0},
+      {test_write_file("second", second, -1), second_shift, NULL, second_shift != 0}};
+
+  return load(inputs, G_N_ELEMENTS(inputs));
+}
+
+static void
+test_file_about_more_traces_than_are_open(void)
+{
+  g_autoptr(TlTrace) both = load_pair(SMALL, 0, OTHER, 0);
+  g_autoptr(TlNotebook) together = tl_notebook_new(both, NULL);
+
+  put(together, 2000, "in small");
+  put(together, 105000, "in other");
+
+  g_autoptr(TlNotes) file = tl_notebook_export(together, NULL);
+  g_autoptr(TlNotebook) alone = open_notebook("small", SMALL, NULL);
+  tl_notebook_adopt(alone, file);
+  assert_notes(alone, "2000 in small|");
+}
+
+static void
+test_adopted_note_is_apart_from_its_original(void)
+{
+  g_autoptr(TlNotebook) small = open_notebook("small", SMALL, NULL);
+  g_autoptr(TlNotebook) other = open_notebook("other", OTHER, NULL);
+  put(small, 2000, "slow");
+
+  g_autoptr(TlNotes) file = tl_notebook_export(small, NULL);
+  tl_notebook_adopt(other, file);
+  tl_notebook_adopt(other, file);
+
+  g_autoptr(TlTrace) both = load_pair(SMALL, 0, OTHER, 7);
+  g_autoptr(TlNotebook) together = tl_notebook_new(both, NULL);
+  assert_notes(together, "2000 slow|2007 slow|");
+  tl_notebook_remove(together, tl_notebook_get_notes(together)->pdata[1]);
+  assert_notes(together, "2000 slow|");
+}
+
+static void
+test_trace_that_is_open_twice(void)
+{
+  g_autoptr(TlTrace) twice = load_pair(SMALL, 0, SMALL, 500000);
+  g_autoptr(TlNotebook) notebook = tl_notebook_new(twice, NULL);
+
+  put(notebook, 502000, "in the second");
+  assert_notes(notebook, "502000 in the second|");
+}
+
+static void
+change_text(TlNotebook *notebook, guint index, const char *text)
+{
+  TlNote note = *(TlNote *)tl_notebook_get_notes(notebook)->pdata[index];
+
+  note.text = (char *)text;
+  tl_notebook_put(notebook, &note);
+}
+
+static char *
+shelf_path(const char *name)
+{
+  g_autofree char *folder = tl_shelf_folder();
+
+  return g_build_filename(folder, name, NULL);
+}
+
+static void
+test_two_files_with_one_id(void)
+{
+  g_autoptr(TlNotebook) notebook = open_notebook("trace", SMALL, NULL);
+  g_autofree char *second = shelf_path(SMALL_FINGERPRINT "-2.json");
+  put(notebook, 1, "old");
+
+  g_autoptr(TlNotes) backup = tl_notebook_export(notebook, NULL);
+  g_autoptr(GBytes) json = tl_notes_to_json(backup);
+  change_text(notebook, 0, "new");
+  g_assert_true(g_file_set_contents(second, g_bytes_get_data(json, NULL), -1, NULL));
+
+  g_autoptr(TlNotebook) again = open_notebook("trace", SMALL, NULL);
+  assert_notes(again, "1 new|1 old|");
+  tl_notebook_remove(again, tl_notebook_get_notes(again)->pdata[1]);
+  assert_notes(again, "1 new|");
+}
+
+static void
+test_failed_change_is_tried_again(void)
+{
+  TlNotebook *notebook = open_notebook("trace", SMALL, NULL);
+  g_autofree char *lock = shelf_path("lock");
+
+  put(notebook, 1, "old");
+  g_assert_no_errno(g_unlink(lock));
+  g_assert_no_errno(g_mkdir(lock, 0700));
+  change_text(notebook, 0, "new");
+  assert_notes(notebook, "1 new|");
+  g_assert_no_errno(g_rmdir(lock));
+  g_object_unref(notebook);
+
+  g_autoptr(TlNotebook) again = open_notebook("trace", SMALL, NULL);
+  assert_notes(again, "1 new|");
+}
+
+static void
+test_what_cannot_be_read_is_not_written(void)
+{
+  g_autoptr(TlNotebook) notebook = open_notebook("trace", SMALL, NULL);
+  g_autoptr(TlSavedView) view = tl_saved_view_new();
+
+  put(notebook, 1, "precious");
+  view->scroll = -1;
+  tl_notebook_keep_view(notebook, view);
+
+  g_autoptr(TlNotebook) again = open_notebook("trace", SMALL, NULL);
+  assert_notes(again, "1 precious|");
+}
+
+static void
+test_view_and_shifts_stay(void)
+{
+  g_autoptr(TlTrace) aligned = load_pair(SMALL, 0, OTHER, 7);
+  g_autoptr(TlTrace) swapped = load_pair(OTHER, 0, SMALL, 0);
+  g_autoptr(TlNotebook) notebook = tl_notebook_new(aligned, NULL);
+  g_autoptr(TlSavedView) view = tl_saved_view_new();
+  g_autoptr(TlNotes) with_neither = tl_notes_about(swapped);
+
+  view->scroll = 40;
+  tl_notebook_keep_view(notebook, view);
+  g_assert_true(tl_shelf_import(with_neither, NULL));
+
+  g_autoptr(TlNotes) kept = tl_notes_read_kept(swapped);
+  g_assert_cmpint(g_array_index(kept->traces, TlNotedTrace, 0).shift, ==, 7);
+  g_assert_false(g_array_index(kept->traces, TlNotedTrace, 1).aligned);
+  g_assert_cmpint(kept->view->scroll, ==, 40);
+}
+
+static void
+test_note_about_no_listed_trace(void)
+{
+  g_autoptr(GError) error = NULL;
+  const char *path = test_write_file(
+      "notes",
+      "{\"format\": \"tracelane-notes\", \"version\": 1,"
+      "\"traces\": [{\"name\": \"x\", \"fingerprint\": \"" SMALL_FINGERPRINT "\"}], \"notes\": "
+      "[{\"id\": \"1\", \"ts\": 0, \"dur\": 0, \"text\": \"\", \"trace\": \"" LARGE_FINGERPRINT
+      "\"}]}",
+      -1);
+
+  g_assert_null(tl_notes_read_file(path, &error));
+  g_assert_error(error, TL_ERROR, TL_ERROR_DAMAGED);
+}
+
+static void
+test_any_text_comes_back(void)
+{
+  g_autoptr(TlNotebook) notebook = open_notebook("trace", SMALL, NULL);
+  g_autoptr(GString) text = g_string_new("\\u0041 /* 😀");
+
+  for (gunichar character = 1; character < 0x2100; character++)
+    g_string_append_unichar(text, character);
+  put(notebook, 1, text->str);
+
+  g_autoptr(TlNotes) kept = tl_shelf_read(SMALL_FINGERPRINT, NULL);
+  g_autoptr(GBytes) json = tl_notes_to_json(kept);
+  g_assert_cmpuint(kept->notes->len, ==, 1);
+  g_assert_cmpstr(((TlNote *)kept->notes->pdata[0])->text, ==, text->str);
+  g_assert_null(strchr(g_bytes_get_data(json, NULL), '\x1f'));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -273,5 +445,14 @@ main(int argc, char **argv)
                        test_unreadable_file_is_kept);
   g_test_add_func("/notes/unwritable-folder", test_unwritable_folder_loses_nothing_on_screen);
   g_test_add_func("/notes/fingerprint-as-path", test_fingerprint_cannot_be_a_path);
+  g_test_add_func("/notes/more-traces-than-are-open", test_file_about_more_traces_than_are_open);
+  g_test_add_func("/notes/adopted-note-is-apart", test_adopted_note_is_apart_from_its_original);
+  g_test_add_func("/notes/open-twice", test_trace_that_is_open_twice);
+  g_test_add_func("/notes/two-files-with-one-id", test_two_files_with_one_id);
+  g_test_add_func("/notes/tried-again", test_failed_change_is_tried_again);
+  g_test_add_func("/notes/unreadable/never-written", test_what_cannot_be_read_is_not_written);
+  g_test_add_func("/notes/view-and-shifts-stay", test_view_and_shifts_stay);
+  g_test_add_func("/notes/about-no-listed-trace", test_note_about_no_listed_trace);
+  g_test_add_func("/notes/any-text", test_any_text_comes_back);
   return g_test_run();
 }
