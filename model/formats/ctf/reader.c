@@ -55,13 +55,8 @@ move_window(TlCtfReader *reader, guint64 offset, gsize size, GError **error)
   reader->window_offset = offset;
 
   guint8 *bytes = tl_buffer_reserve(&reader->window, size + TL_CTF_SLACK);
-  gssize read = tl_file_read(reader->file, offset, bytes, size, error);
-  if (read < 0)
+  if (tl_file_read(reader->file, offset, bytes, size, error) < 0)
     return false;
-  if ((gsize)read < size) {
-    g_set_error_literal(error, TL_ERROR, TL_ERROR_DAMAGED, _("the file shrank while it was read"));
-    return false;
-  }
   reader->window.size = size;
   show_window(reader);
   return true;
