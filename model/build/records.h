@@ -102,5 +102,9 @@ void tl_record_stream_guess_name(TlRecordStream *stream, gint64 tid, const char 
 /* Says that the stream is complete, which frees its buffers early. */
 void tl_record_stream_close(TlRecordStream *stream);
 
+/* For an input that has made its threads in the order of their births, and whose records free a tid
+ * before it is reused. Otherwise a tid stands for the last thread that was made with it. */
+void tl_records_line_up_threads(TlRecords *records);
+
 /* Closes the streams that are still open. Afterwards the records can only be freed. */
 bool tl_records_finish(TlRecords *records, GCancellable *cancellable, GError **error);

@@ -54,6 +54,8 @@ tl_machine_free(TlMachine *machine)
   tl_map_clear(&machine->namesakes);
   tl_map_clear(&machine->listed_vtids);
   tl_map_clear(&machine->listed_levels);
+  tl_map_clear(&machine->next_lives);
+  tl_map_clear(&machine->heirs);
   tl_state_cache_clear(&machine->states);
 
   tl_buffer_clear(&machine->open_calls);

@@ -111,6 +111,9 @@ struct TlMachine {
   /* From a tid to what the state dump says: its innermost vtid, and that one's level. */
   TlMap listed_vtids;
   TlMap listed_levels;
+  /* From a tid to the next announced thread that has it, and from each of those to its heir. */
+  TlMap next_lives;
+  TlMap heirs;
 
   /* Where thread_state rows wait to be written. All machines have the same. */
   TlBuffer *deferred_states;

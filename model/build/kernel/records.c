@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "build/builder-private.h"
 #include "build/kernel/interpreter.h"
 #include "build/kernel/merge.h"
 #include "build/kernel/tasks.h"
@@ -14,6 +15,8 @@
 
 struct TlRecords {
   TlBuilder *builder;
+  /* The threads before it are other inputs'. */
+  TlUtid first_utid;
   GPtrArray *streams;
   /* The machine with the boot id N is item N - 1. */
   TlInterner boot_ids;
@@ -46,6 +49,7 @@ tl_records_new(TlBuilder *builder)
   TlRecords *records = g_new0(TlRecords, 1);
 
   records->builder = builder;
+  records->first_utid = tl_buffer_count(&builder->threads, TlThread);
   records->streams = g_ptr_array_new_with_free_func((GDestroyNotify)tl_record_stream_free);
   tl_interner_init(&records->boot_ids);
   records->machines = g_ptr_array_new_with_free_func((GDestroyNotify)tl_machine_free);
@@ -77,6 +81,14 @@ tl_records_new_stream(TlRecords *records, const TlTracer *tracer)
                            tl_args_new_writer(tl_builder_args(records->builder)));
   g_ptr_array_add(records->streams, stream);
   return stream;
+}
+
+void
+tl_records_line_up_threads(TlRecords *records)
+{
+  if (records->machines->len)
+    tl_tasks_line_up(records->machines->pdata[0], records->first_utid,
+                     tl_buffer_count(&records->builder->threads, TlThread));
 }
 
 static gpointer

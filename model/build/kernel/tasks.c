@@ -83,6 +83,30 @@ tl_tasks_adopt(TlMachine *machine, TlTask *task, gint64 pid)
   adopt(machine, &machine->ids, task, pid);
 }
 
+void
+tl_tasks_line_up(TlMachine *machine, TlUtid first, TlUtid limit)
+{
+  for (TlUtid utid = limit; utid-- > first;) {
+    TlUtid *next =
+        tl_map_slot(&machine->next_lives, tl_builder_get_thread(machine->builder, utid)->tid);
+
+    if (*next)
+      *tl_map_slot(&machine->heirs, utid) = *next;
+    *next = utid;
+  }
+}
+
+static TlUtid
+take_shared_thread(TlMachine *machine, gint64 tid)
+{
+  TlUtid utid = tl_map_get(&machine->next_lives, tid);
+
+  if (!utid)
+    return tl_builder_thread(machine->builder, tid);
+  *tl_map_slot(&machine->next_lives, tid) = tl_map_get(&machine->heirs, utid);
+  return utid;
+}
+
 TlTask *
 tl_tasks_discover(TlMachine *machine, gint64 tid)
 {
@@ -92,7 +116,7 @@ tl_tasks_discover(TlMachine *machine, gint64 tid)
   if (tid == 0)
     task = add_task(machine, tl_builder_idle_thread(machine->builder), tid);
   else if (machine->ids.is_shared)
-    task = add_task(machine, tl_builder_thread(machine->builder, tid), tid);
+    task = add_task(machine, take_shared_thread(machine, tid), tid);
   else
     task = new_task(machine, tid, false);
   if (vtid)

@@ -9,6 +9,8 @@ tl_tasks_get(const TlMachine *machine, guint32 number)
   return number ? tl_buffer_items(&machine->tasks, TlTask *)[number - 1] : NULL;
 }
 
+/* Those of these threads that share a tid take it in turn, each once the one before is freed. */
+void tl_tasks_line_up(TlMachine *machine, TlUtid first, TlUtid limit);
 /* For a tid that no task has. */
 TlTask *tl_tasks_discover(TlMachine *machine, gint64 tid);
 

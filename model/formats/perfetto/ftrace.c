@@ -172,6 +172,8 @@ tl_pf_finish_ftrace(TlPfImporter *importer, GCancellable *cancellable, GError **
     importer->tally.faults[TL_PF_NO_CLOCK] += tl_buffer_count(&cpu->bundles, Bundle);
   }
   g_ptr_array_set_size(ftrace->cpus, 0);
+  if (importer->is_own)
+    tl_records_line_up_threads(ftrace->records);
   return !ftrace->has_streams || tl_records_finish(ftrace->records, cancellable, error);
 }
 

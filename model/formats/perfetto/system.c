@@ -207,6 +207,8 @@ tl_pf_read_attributes(TlPfImporter *importer, TlWire attributes)
       importer->is_own = true;
     else if (g_str_equal(key, TL_PF_OWN_START) || g_str_equal(key, TL_PF_OWN_END))
       tl_builder_reach_time(importer->builder, fields[ATTRIBUTE_NUMBER].integer);
+    else if (g_str_equal(key, TL_PF_OWN_HELD_SAMPLES))
+      importer->tally.faults[TL_PF_HELD_SAMPLES] = MAX(fields[ATTRIBUTE_NUMBER].integer, 0);
     else if (g_str_has_prefix(key, TL_PF_OWN_PROBLEM))
       read_problem(importer, key + strlen(TL_PF_OWN_PROBLEM), fields[ATTRIBUTE_NUMBER].integer);
   }

@@ -11,6 +11,8 @@ static const struct {
     [TL_PF_LOST_FTRACE] = {"lost_events", N_("The kernel lost events at this many places, because "
                                              "its buffers were full.")},
     [TL_PF_LOST_SAMPLES] = {"lost_events", N_("The kernel lost samples.")},
+    [TL_PF_HELD_SAMPLES] = {"lost_samples", N_("The recording stops short, and lacks the samples "
+                                               "that waited for the names of generated code.")},
     [TL_PF_NO_STATE] = {"missing_state",
                         N_("Packets that depend on earlier, lost packets were skipped.")},
     [TL_PF_NO_INTERNED] = {"missing_interned_data",
