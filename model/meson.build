@@ -10,7 +10,7 @@ model_libraries = [
   dependency('libplist-2.0', include_type: 'system'),
   dependency('libxml-2.0', include_type: 'system'),
   dependency('libzstd', include_type: 'system'),
-  dependency('sqlite3', include_type: 'system'),
+  dependency('sqlite3', version: '>= 3.38', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
 ]
 
