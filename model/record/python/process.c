@@ -213,7 +213,7 @@ find_activity(Thread *thread, const TlRecordedSample *sample)
   thread->last_stack = sample->stack;
   if (has_moved || sample->gil == TL_GIL_HELD)
     thread->readings_to_skip = 0;
-  if (has_moved && sample->gil == TL_GIL_HELD)
+  if (sample->gil == TL_GIL_HELD && (has_moved || thread->source.has_advanced))
     return TL_ACTIVITY_RUNNING;
   if (thread->readings_to_skip > 0) {
     thread->readings_to_skip--;

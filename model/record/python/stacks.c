@@ -256,6 +256,7 @@ tl_python_stacks_read(TlPythonStacks *stacks, TlPythonStackSource *source, bool 
       attempt = 0;
       continue;
     }
+    source->has_advanced = source->is_path_whole && path->len < chain->length;
     *stack = extend_path(stacks, path);
     source->is_path_whole = path->len == chain->length;
     return true;

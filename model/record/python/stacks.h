@@ -33,6 +33,8 @@ typedef struct {
   GArray *path;
   guint path_generation;
   bool is_path_whole;
+  /* At its last read it was at another instruction than before, if only in the same line. */
+  bool has_advanced;
 } TlPythonStackSource;
 
 void tl_python_stack_source_clear(TlPythonStackSource *source);
