@@ -10,6 +10,9 @@
 /* A record of Tracelane's own, for a state that no switch or wakeup explains. Its fields are "tid",
  * and optionally "state" (without which the last one just ends), "cpu" and "waker". */
 #define TL_STATE_RECORD "tracelane_thread_state"
+/* Another, which adds to the state that the thread "tid" has just entered: the "interrupt" that
+ * woke it, or without that field, that it was woken before this sleep began. */
+#define TL_WAKEUP_RECORD "tracelane_wakeup"
 
 typedef struct TlRecords TlRecords;
 typedef struct TlRecordStream TlRecordStream;

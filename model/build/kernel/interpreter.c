@@ -150,6 +150,9 @@ dispatch(TlMachine *machine, const TlKernelEvent *event, TlCpu *cpu, TlTask *run
   case TL_MEANS_STATE:
     tl_scheduler_set_state(machine, event);
     break;
+  case TL_MEANS_WAKEUP_DETAIL:
+    tl_scheduler_explain_wakeup(machine, event);
+    break;
   case TL_MEANS_NEW_TASK:
   case TL_MEANS_FORK:
     run_fork(machine, event, running);

@@ -133,6 +133,18 @@ tl_scheduler_set_state(TlMachine *machine, const TlKernelEvent *event)
                 waker ? waker->utid : 0);
 }
 
+void
+tl_scheduler_explain_wakeup(TlMachine *machine, const TlKernelEvent *event)
+{
+  TlTask *task = tl_tasks_find(machine, tl_event_integer(event, TL_FIELD_TID));
+  const char *interrupt = tl_event_text(event, TL_FIELD_NAME);
+
+  if (task && interrupt)
+    task->wakeup = (gint32)tl_builder_text(machine->builder, interrupt);
+  else if (task && !task->state.awake)
+    task->wakeup = TL_WOKEN_EARLY;
+}
+
 gint32
 tl_scheduler_cpu_of(TlMachine *machine, const TlTask *task, gint64 ts)
 {

@@ -14,6 +14,8 @@ void tl_scheduler_switch(TlMachine *machine, TlCpu *cpu, const TlKernelEvent *ev
 void tl_scheduler_wake(TlMachine *machine, const TlKernelEvent *event, TlTask *task,
                        const TlTask *waker, TlStringId interrupt);
 void tl_scheduler_set_state(TlMachine *machine, const TlKernelEvent *event);
+/* Reads a TL_WAKEUP_RECORD. */
+void tl_scheduler_explain_wakeup(TlMachine *machine, const TlKernelEvent *event);
 
 /* Where the task is running, or TL_NO_CPU. */
 gint32 tl_scheduler_cpu_of(TlMachine *machine, const TlTask *task, gint64 ts);

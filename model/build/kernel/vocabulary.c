@@ -20,6 +20,7 @@ static const EventNames event_names[] = {
     {TL_MEANS_LATE_WAKEUP, ANY, "sched_wakeup"},
     {TL_MEANS_FIRST_WAKEUP, ANY, "sched_wakeup_new kernel.sched_wakeup_new_task"},
     {TL_MEANS_STATE, LINUX, TL_STATE_RECORD},
+    {TL_MEANS_WAKEUP_DETAIL, LINUX, TL_WAKEUP_RECORD},
 
     {TL_MEANS_NEW_TASK, LINUX, "task_newtask"},
     {TL_MEANS_FORK, ANY, "sched_process_fork process.fork kernel.process_fork"},
@@ -118,6 +119,7 @@ static const FieldKeys field_keys[TL_N_MEANINGS] = {
                         [TL_FIELD_FORMER_TID] = "waker",
                         [TL_FIELD_STATE] = "state",
                         [TL_FIELD_NUMBER] = "cpu"},
+    [TL_MEANS_WAKEUP_DETAIL] = {[TL_FIELD_TID] = "tid", [TL_FIELD_NAME] = "interrupt"},
     [TL_MEANS_NEW_TASK] =
         {[TL_FIELD_TID] = "pid", [TL_FIELD_NAME] = "comm", [TL_FIELD_NUMBER] = "clone_flags"},
     [TL_MEANS_FORK] = {[TL_FIELD_TID] = "child_tid child_pid",

@@ -17,6 +17,7 @@ typedef enum {
   TL_MEANS_LATE_WAKEUP,
   TL_MEANS_FIRST_WAKEUP,
   TL_MEANS_STATE,
+  TL_MEANS_WAKEUP_DETAIL,
 
   TL_MEANS_NEW_TASK,
   /* Follows TL_MEANS_NEW_TASK for the same child, where a trace has both. */

@@ -4,9 +4,6 @@
 #include "formats/json/scanner.h"
 #include "formats/perfetto/importer.h"
 
-/* What the keys of debug annotations start with. */
-#define TL_PF_ANNOTATION_PREFIX "debug."
-
 /* The argument's key and text last only for the call. */
 typedef void (*TlPfArgumentFunc)(const TlArgInput *argument, gpointer data);
 

@@ -7,18 +7,6 @@
 /* This also ends a loop of parents. */
 #define MAX_ANCESTORS 256
 
-enum {
-  COUNTER_TYPE = 1,
-  COUNTER_MULTIPLIER = 4,
-  COUNTER_INCREMENTAL = 5,
-  COUNTER_LIMIT,
-};
-
-enum {
-  COUNTER_TYPE_THREAD_TIME = 1,
-  COUNTER_TYPE_INSTRUCTIONS = 2,
-};
-
 #define CHROME_TYPE 1
 
 struct TlPfTracks {
@@ -341,6 +329,7 @@ tl_pf_read_track_descriptor(TlPfImporter *importer, TlWire descriptor)
   if (fields[TRACK_COUNTER].number)
     read_counter(importer, track, fields[TRACK_COUNTER].bytes);
   track->continues = importer->is_own && fields[TRACK_RANK].integer > 0;
+  track->has_no_rows = tl_pf_text_is(fields[TRACK_DESCRIPTION].bytes, TL_PF_OWN_CPU_TIMES);
   if (tl_pf_text_is(fields[TRACK_DESCRIPTION].bytes, TL_PF_OWN_CPU))
     read_cpu(importer, track);
   mark_described(importer, track);

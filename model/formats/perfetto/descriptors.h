@@ -32,6 +32,8 @@ struct TlPfTrack {
 
   bool incremental;
   bool is_thread_time;
+  /* Its values only give slices their CPU times. */
+  bool has_no_rows;
   double multiplier;
   /* The TlPfCounterValue items that came before the descriptor. */
   TlBuffer early_values;

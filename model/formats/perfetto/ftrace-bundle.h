@@ -3,19 +3,7 @@
 
 #include "build/records.h"
 #include "formats/perfetto/clocks.h"
-
-/* The fields of an FtraceEventBundle. */
-enum {
-  TL_PF_BUNDLE_CPU = 1,
-  TL_PF_BUNDLE_EVENTS = 2,
-  TL_PF_BUNDLE_LOST = 3,
-  TL_PF_BUNDLE_COMPACT = 4,
-  TL_PF_BUNDLE_CLOCK = 5,
-  TL_PF_BUNDLE_FTRACE_TIME = 6,
-  TL_PF_BUNDLE_BOOT_TIME = 7,
-  TL_PF_BUNDLE_DESCRIPTORS = 11,
-  TL_PF_BUNDLE_LIMIT,
-};
+#include "formats/perfetto/schema.h"
 
 typedef struct TlPfTranscriber TlPfTranscriber;
 

@@ -97,8 +97,6 @@ tl_pf_entry_message(TlPfImporter *importer, const TlPfEntry *entry)
   return (TlWire){start, start + entry->size, &importer->damaged};
 }
 
-#define TL_PF_INTERNED_TEXT 2
-
 static inline TlWire
 tl_pf_interned_text(TlPfImporter *importer, TlPfTable table, guint64 iid)
 {

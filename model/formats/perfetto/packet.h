@@ -3,9 +3,6 @@
 
 #include "formats/perfetto/importer.h"
 
-/* The tag before each packet: field 1, with a length. */
-#define TL_PF_PACKET_TAG 0x0a
-
 /* What a packet's own fields say. Places in it count from @start. */
 typedef struct {
   const guint8 *start;

@@ -1,8 +1,11 @@
-/* The numbers from Perfetto's schema that both the importer and the writer use. Those of a
- * TrackEvent are in track-event.h, and those of ftrace in ftrace-bundle.h and ftrace-events.c. */
+/* The numbers from Perfetto's schema, and all else that the importer and the writer must agree on.
+ * The fields of each of ftrace's events are in ftrace-events.c. */
 #pragma once
 
-#include "formats/perfetto/sequence.h"
+#include <glib.h>
+
+/* The tag before each packet: field 1, with a length. */
+#define TL_PF_PACKET_TAG 0x0a
 
 /* TracePacket */
 enum {
@@ -68,6 +71,27 @@ enum {
   PROCESS_LIMIT,
 };
 
+/* CounterDescriptor */
+enum {
+  COUNTER_TYPE = 1,
+  COUNTER_MULTIPLIER = 4,
+  COUNTER_INCREMENTAL = 5,
+  COUNTER_LIMIT,
+};
+
+enum {
+  COUNTER_TYPE_THREAD_TIME = 1,
+  COUNTER_TYPE_INSTRUCTIONS = 2,
+};
+
+/* Running totals, from the thread's descriptor on. */
+typedef enum {
+  TL_PF_TIMESTAMP_US,
+  TL_PF_THREAD_TIME_US,
+  TL_PF_INSTRUCTIONS,
+  TL_PF_N_TOTALS,
+} TlPfTotal;
+
 /* ThreadDescriptor */
 enum {
   THREAD_PID = 1,
@@ -78,6 +102,40 @@ enum {
   /* Followed by the other totals, in the order of TlPfTotal. */
   THREAD_FIRST_REFERENCE = 6,
   THREAD_LIMIT = THREAD_FIRST_REFERENCE + TL_PF_N_TOTALS,
+};
+
+/* TrackEvent */
+enum {
+  TL_PF_EVENT_TIMESTAMP_DELTA = 1,
+  TL_PF_EVENT_THREAD_TIME_DELTA = 2,
+  TL_PF_EVENT_CATEGORY_IIDS = 3,
+  TL_PF_EVENT_ANNOTATIONS = 4,
+  TL_PF_EVENT_TASK = 5,
+  TL_PF_EVENT_LEGACY = 6,
+  TL_PF_EVENT_INSTRUCTIONS_DELTA = 8,
+  TL_PF_EVENT_TYPE = 9,
+  TL_PF_EVENT_NAME_IID = 10,
+  TL_PF_EVENT_TRACK = 11,
+  TL_PF_EVENT_EXTRA_INTEGERS = 12,
+  TL_PF_EVENT_TIMESTAMP = 16,
+  TL_PF_EVENT_THREAD_TIME = 17,
+  TL_PF_EVENT_INSTRUCTIONS = 20,
+  TL_PF_EVENT_LOG = 21,
+  TL_PF_EVENT_CATEGORIES = 22,
+  TL_PF_EVENT_NAME = 23,
+  TL_PF_EVENT_INTEGER = 30,
+  TL_PF_EVENT_EXTRA_INTEGER_TRACKS = 31,
+  TL_PF_EVENT_LOCATION = 33,
+  TL_PF_EVENT_LOCATION_IID = 34,
+  TL_PF_EVENT_OLD_FLOWS = 36,
+  TL_PF_EVENT_OLD_ENDING_FLOWS = 42,
+  TL_PF_EVENT_REAL = 44,
+  TL_PF_EVENT_EXTRA_REAL_TRACKS = 45,
+  TL_PF_EVENT_EXTRA_REALS = 46,
+  TL_PF_EVENT_FLOWS = 47,
+  TL_PF_EVENT_ENDING_FLOWS = 48,
+  TL_PF_EVENT_CALLSTACK = 55,
+  TL_PF_EVENT_CALLSTACK_IID = 56,
 };
 
 /* TrackEvent.Type */
@@ -105,6 +163,9 @@ enum {
   ANNOTATION_PROTO = 14,
   ANNOTATION_STRING_IID = 17,
 };
+
+/* What the keys of debug annotations start with. */
+#define TL_PF_ANNOTATION_PREFIX "debug."
 
 #define CALLSTACK_FRAMES 2
 
@@ -136,6 +197,19 @@ enum {
   SAMPLE_LIMIT,
 };
 
+/* FtraceEventBundle */
+enum {
+  TL_PF_BUNDLE_CPU = 1,
+  TL_PF_BUNDLE_EVENTS = 2,
+  TL_PF_BUNDLE_LOST = 3,
+  TL_PF_BUNDLE_COMPACT = 4,
+  TL_PF_BUNDLE_CLOCK = 5,
+  TL_PF_BUNDLE_FTRACE_TIME = 6,
+  TL_PF_BUNDLE_BOOT_TIME = 7,
+  TL_PF_BUNDLE_DESCRIPTORS = 11,
+  TL_PF_BUNDLE_LIMIT,
+};
+
 /* FtraceEvent */
 enum {
   EVENT_TIMESTAMP = 1,
@@ -160,6 +234,27 @@ enum {
 
 /* Any interned message */
 #define ENTRY_IID 1
+#define TL_PF_INTERNED_TEXT 2
+
+typedef enum {
+  TL_PF_CATEGORIES,
+  TL_PF_EVENT_NAMES,
+  TL_PF_ANNOTATION_NAMES,
+  TL_PF_ANNOTATION_STRINGS,
+  TL_PF_SOURCE_LOCATIONS,
+  TL_PF_LOG_BODIES,
+  TL_PF_FUNCTION_NAMES,
+  TL_PF_SOURCE_PATHS,
+  TL_PF_MAPPING_PATHS,
+  TL_PF_BUILD_IDS,
+  TL_PF_MAPPINGS,
+  TL_PF_FRAMES,
+  TL_PF_CALLSTACKS,
+  TL_PF_SAMPLE_TASKS,
+  TL_PF_SAMPLE_PLACES,
+  TL_PF_SAMPLE_COUNTERS,
+  TL_PF_N_TABLES,
+} TlPfTable;
 
 /* The field of InternedData that fills each table. */
 static const guint tl_pf_table_fields[TL_PF_N_TABLES] = {
@@ -210,9 +305,16 @@ enum {
 /* The key of the first attribute. In such a trace a module's path is whole, pid 0 is no process
  * until one is described, and a track's rank is its layer. */
 #define TL_PF_OWN_TRACE "tracelane.conventions"
+/* The attributes that give the first and the last moment. */
+#define TL_PF_OWN_START "tracelane.start"
+#define TL_PF_OWN_END "tracelane.end"
+/* The attribute that counts the samples which a recorder has not written yet. */
+#define TL_PF_OWN_HELD_SAMPLES "tracelane.held_samples"
 /* The start of a key that goes on with a kind, a space and a message. Its value is the count. */
 #define TL_PF_OWN_PROBLEM "tracelane.problem."
 /* The description of a track whose name ends in a CPU's number. */
 #define TL_PF_OWN_CPU "One CPU of the traced machine"
+/* The description of a counter of thread time that is no real clock, and has no rows. */
+#define TL_PF_OWN_CPU_TIMES "Only the growth within a slice was measured"
 /* The description of the counter of samples that stand for no stretch of time. */
 #define TL_PF_OWN_TRIGGERED "Sampled when the event happened"

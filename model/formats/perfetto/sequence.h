@@ -2,26 +2,7 @@
 #pragma once
 
 #include "formats/perfetto/clocks.h"
-
-typedef enum {
-  TL_PF_CATEGORIES,
-  TL_PF_EVENT_NAMES,
-  TL_PF_ANNOTATION_NAMES,
-  TL_PF_ANNOTATION_STRINGS,
-  TL_PF_SOURCE_LOCATIONS,
-  TL_PF_LOG_BODIES,
-  TL_PF_FUNCTION_NAMES,
-  TL_PF_SOURCE_PATHS,
-  TL_PF_MAPPING_PATHS,
-  TL_PF_BUILD_IDS,
-  TL_PF_MAPPINGS,
-  TL_PF_FRAMES,
-  TL_PF_CALLSTACKS,
-  TL_PF_SAMPLE_TASKS,
-  TL_PF_SAMPLE_PLACES,
-  TL_PF_SAMPLE_COUNTERS,
-  TL_PF_N_TABLES,
-} TlPfTable;
+#include "formats/perfetto/schema.h"
 
 /* An interned message. It is decoded when it is first used, since most never are, and since it can
  * come before those that it refers to. */
@@ -37,14 +18,6 @@ typedef enum {
   TL_PF_REALS,
   TL_PF_N_VALUE_TYPES,
 } TlPfValueType;
-
-/* Running totals, from the thread's descriptor on. */
-typedef enum {
-  TL_PF_TIMESTAMP_US,
-  TL_PF_THREAD_TIME_US,
-  TL_PF_INSTRUCTIONS,
-  TL_PF_N_TOTALS,
-} TlPfTotal;
 
 typedef struct TlPfTrack TlPfTrack;
 

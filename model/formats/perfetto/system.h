@@ -3,11 +3,6 @@
 
 #include "formats/perfetto/importer.h"
 
-/* The attributes in which Tracelane gives the first and the last moment of a trace. */
-#define TL_PF_OWN_START "tracelane.start"
-#define TL_PF_OWN_END "tracelane.end"
-#define TL_PF_OWN_HELD_SAMPLES "tracelane.held_samples"
-
 void tl_pf_read_process_tree(TlPfImporter *importer, TlWire tree);
 void tl_pf_read_process_stats(TlPfImporter *importer, TlWire stats);
 void tl_pf_read_system_stats(TlPfImporter *importer, TlWire stats);

@@ -241,7 +241,8 @@ add_value(TlPfImporter *importer, TlPfTrack *track, double value)
   double total =
       needs_total ? tl_pf_sequence_accumulate(importer->sequence, track->uuid, value) : 0;
 
-  tl_pf_add_row(importer, &(TlPfRow){TL_PF_ROW_COUNTER, .counter = {track, value, total}});
+  if (!track->has_no_rows)
+    tl_pf_add_row(importer, &(TlPfRow){TL_PF_ROW_COUNTER, .counter = {track, value, total}});
   if (track->is_thread_time) {
     double time = tl_pf_track_scale(track, (TlPfCounterValue){0, value, total});
     slice->has_thread_time = time >= 0 && time < (double)TL_MAX_TIME;
