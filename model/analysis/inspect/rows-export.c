@@ -7,12 +7,25 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
+/* Ends the cell that began at @start. A spreadsheet drops a leading quote and looks behind it. */
+static void
+end_cell(GString *out, gsize start, bool is_text, bool is_last)
+{
+  const char *cell = out->str + start;
+
+  if (is_text && tl_looks_like_formula(cell + (*cell == '"')))
+    g_string_insert_c(out, (gssize)start, '\'');
+  g_string_append_c(out, is_last ? '\n' : '\t');
+}
+
 void
 tl_rows_append_titles(const TlRowSource *rows, GString *out)
 {
   for (guint column = 0; column < rows->n_columns; column++) {
+    gsize start = out->len;
+
     tl_append_printable(out, rows->columns[column].title);
-    g_string_append_c(out, column + 1 < rows->n_columns ? '\t' : '\n');
+    end_cell(out, start, true, column + 1 == rows->n_columns);
   }
 }
 
@@ -20,10 +33,16 @@ void
 tl_rows_append_lines(const TlRowSource *rows, GBytes *order, guint32 first, guint32 end,
                      GString *out)
 {
+  g_auto(TlCellScratch) scratch = TL_CELL_SCRATCH_INIT;
+
   for (guint32 place = first; place < end; place++) {
     for (guint column = 0; column < rows->n_columns; column++) {
-      tl_rows_append_cell(rows, tl_order_row(order, place), column, G_MAXINT, out);
-      g_string_append_c(out, column + 1 < rows->n_columns ? '\t' : '\n');
+      guint32 row = tl_order_row(order, place);
+      gsize start = out->len;
+
+      tl_rows_append_cell(rows, row, column, G_MAXINT, out);
+      end_cell(out, start, tl_rows_get(rows, row, column, &scratch).type == TL_VALUE_TEXT,
+               column + 1 == rows->n_columns);
     }
   }
 }
