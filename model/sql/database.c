@@ -151,6 +151,18 @@ use_cancellable(TlDatabase *database, GCancellable *cancellable)
     database->scopes[i].cancellable = cancellable;
 }
 
+/* Unless SQLite 3.40 sorts the rows itself, "(SELECT DISTINCT ... OFFSET n)" with too few of them
+ * gives the last one skipped, and not NULL. A virtual table is told of neither clause. */
+static void
+avoid_distinct_offset_fault(TlDatabase *database, const char *sql)
+{
+  bool exposed = g_regex_match_simple("\\bdistinct\\b", sql, G_REGEX_CASELESS, 0) &&
+                 g_regex_match_simple("\\boffset\\b|\\blimit\\b[^)]*,", sql, G_REGEX_CASELESS, 0);
+
+  for (guint i = 0; i < database->n_scopes; i++)
+    database->scopes[i].leaves_sorting = exposed;
+}
+
 static bool
 fail(TlQuery *query, GError **error)
 {
@@ -233,6 +245,7 @@ tl_query_new(TlDatabase *database, const char *sql, GCancellable *cancellable, G
   query->texts = g_ptr_array_new_with_free_func(g_free);
   g_set_object(&query->cancellable, cancellable);
   use_cancellable(database, cancellable);
+  avoid_distinct_offset_fault(database, valid_sql);
   if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
       !run_to_last(query, valid_sql, error))
     return NULL;

@@ -72,12 +72,12 @@ count_before(const TlSqlIndex *index, gint64 major, gint64 minor, bool or_equal)
 void
 tl_sql_index_find(const TlSqlIndex *index, const TlSqlFilter *filter, gsize *first, gsize *end)
 {
-  TlSqlRange minor = {0, 0};
+  TlSqlRange minor = {G_MININT64, G_MAXINT64};
   gint64 major = 0;
 
   tl_sql_each_column (column, index->equal_columns)
     major = combine(major, filter->ranges[column].low);
-  if (index->range_column >= 0)
+  if (index->range_column >= 0 && filter->bounded_columns & 1U << index->range_column)
     minor = filter->ranges[index->range_column];
 
   *first = count_before(index, major, minor.low, false);

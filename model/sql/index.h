@@ -8,7 +8,7 @@
 /* Serves the filters that give one value for the same columns, and a range for the same one. */
 typedef struct {
   guint equal_columns;
-  /* Or -1. */
+  /* Or -1. Rows with the same values in the others come in its order. */
   int range_column;
   /* What searches have spent without it, in rows. */
   guint64 wasted;

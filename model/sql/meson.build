@@ -5,6 +5,7 @@ model_sources += files(
   'grouping.c',
   'index.c',
   'module.c',
+  'plan.c',
   'result.c',
   'row-writer.c',
   'search.c',

@@ -1,8 +1,7 @@
 #include "sql/module.h"
 
 #include "sql/args-table.h"
-#include "sql/filter.h"
-#include "sql/grouping.h"
+#include "sql/plan.h"
 
 #include <math.h>
 
@@ -18,18 +17,21 @@ typedef struct {
 
 /* Tables */
 
+/* SQLite asks for min() in order only of a column that it knows to have no NULL. */
+static bool
+is_never_null(const TlSqlColumn *column)
+{
+  return column->traits & (TL_SQL_TIME | TL_SQL_ID) && !column->type->nullable;
+}
+
 static char *
 declare(const TlSqlTable *table)
 {
-  static const char *const affinities[] = {
-      [TL_CELL_INTEGER] = "INTEGER", [TL_CELL_REAL] = "REAL",         [TL_CELL_NUMBER] = "NUMERIC",
-      [TL_CELL_STRING_ID] = "TEXT",  [TL_CELL_TEXT_POINTER] = "TEXT",
-  };
   GString *sql = g_string_new("CREATE TABLE x(");
 
   for (const TlSqlColumn *column = table->columns; column->name; column++)
-    g_string_append_printf(sql, "\"%s\" %s%c", column->name, affinities[column->type->cell],
-                           column[1].name ? ',' : ')');
+    g_string_append_printf(sql, "\"%s\" %s%s%c", column->name, tl_sql_affinity(column),
+                           is_never_null(column) ? " NOT NULL" : "", column[1].name ? ',' : ')');
   return g_string_free(sql, FALSE);
 }
 
@@ -53,83 +55,10 @@ table_disconnect(sqlite3_vtab *table)
   return SQLITE_OK;
 }
 
-/* Planning. A plan's text has two letters for each value that SQLite will pass: the column and the
- * operation. Its number is the column to group by, counted from 1 and negative for descending. */
-
-#define FIRST_COLUMN_LETTER 'a'
-
-static double
-estimate_rows(const TlSqlScope *scope)
-{
-  const TlTrace *trace = scope->trace;
-  const double args_a_row = 4;
-
-  if (scope->table->rows)
-    return scope->table->rows(trace).end;
-  return args_a_row * ((double)trace->kinds[TL_KIND_SLICE].n_rows + trace->events.n_rows +
-                       trace->samples.n_rows);
-}
-
-/* How many of @rows rows are left by one comparison. */
-static double
-estimate_matches(const TlSqlColumn *column, int operation, double rows)
-{
-  if (!tl_sql_is_equality(operation))
-    return rows / 3;
-  if (column->traits & TL_SQL_ID)
-    return 1;
-  return MIN(rows, column->traits & TL_SQL_SELECTIVE ? 4 : pow(rows, 0.7));
-}
-
-static bool
-can_use(const TlSqlTable *table, sqlite3_index_info *info, int i)
-{
-  const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
-
-  return constraint->usable && constraint->iColumn >= 0 &&
-         tl_sql_filter_supports(&table->columns[constraint->iColumn], constraint->op) &&
-         sqlite3_stricmp(sqlite3_vtab_collation(info, i), "BINARY") == 0;
-}
-
-static void
-plan_grouping(const TlSqlTable *table, sqlite3_index_info *info)
-{
-  /* A plain ORDER BY stays with SQLite, which keeps only the rows that a LIMIT needs. */
-  if (info->nOrderBy != 1 || info->aOrderBy->iColumn < 0 || !sqlite3_vtab_distinct(info) ||
-      !tl_sql_grouping_supports(&table->columns[info->aOrderBy->iColumn]))
-    return;
-
-  info->orderByConsumed = true;
-  info->idxNum = (info->aOrderBy->iColumn + 1) * (info->aOrderBy->desc ? -1 : 1);
-}
-
 static int
-table_plan(sqlite3_vtab *vtab, sqlite3_index_info *info)
+table_plan(sqlite3_vtab *table, sqlite3_index_info *info)
 {
-  const TlSqlScope *scope = ((Table *)vtab)->scope;
-  const double total = estimate_rows(scope) + 1;
-  sqlite3_str *plan = sqlite3_str_new(NULL);
-  double rows = total;
-  int n_values = 0;
-
-  for (int i = 0; i < info->nConstraint; i++) {
-    if (!can_use(scope->table, info, i))
-      continue;
-
-    int column = info->aConstraint[i].iColumn;
-    int operation = info->aConstraint[i].op;
-    rows = estimate_matches(&scope->table->columns[column], operation, rows);
-    sqlite3_str_appendf(plan, "%c%c", FIRST_COLUMN_LETTER + column, operation);
-    info->aConstraintUsage[i].argvIndex = ++n_values;
-  }
-
-  plan_grouping(scope->table, info);
-  info->estimatedRows = (gint64)ceil(rows);
-  info->estimatedCost = rows + log2(total);
-  int status = sqlite3_str_errcode(plan);
-  info->idxStr = sqlite3_str_finish(plan);
-  info->needToFreeIdxStr = true;
-  return status;
+  return tl_sql_plan(((Table *)table)->scope, info);
 }
 
 /* Cursors */
@@ -171,22 +100,15 @@ status_of(sqlite3_vtab_cursor *cursor)
 }
 
 static int
-cursor_filter(sqlite3_vtab_cursor *cursor, int group, const char *plan, int n_values,
+cursor_filter(sqlite3_vtab_cursor *cursor, int number, const char *text, int n_values,
               sqlite3_value **values)
 {
   TlSqlSearch *search = search_of(cursor);
-  const TlSqlScope *scope = search->scope;
 
-  search->done = true;
-  search->filter.bounded_columns = 0;
-  for (int i = 0; i < n_values; i++, plan += 2)
-    if (!tl_sql_filter_add(&search->filter, scope->trace, scope->table,
-                           plan[0] - FIRST_COLUMN_LETTER, plan[1], values[i]))
-      return SQLITE_OK;
-
-  tl_sql_search_start(search);
-  if (group)
-    tl_sql_search_group(search, ABS(group) - 1, group < 0);
+  if (tl_sql_plan_apply(search, number, text, n_values, values))
+    tl_sql_search_start(search);
+  else
+    search->done = true;
   return status_of(cursor);
 }
 

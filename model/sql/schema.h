@@ -110,6 +110,17 @@ typedef struct {
 /* They end with one that has no name. */
 extern const TlSqlTable tl_sql_tables[];
 
+static inline const char *
+tl_sql_affinity(const TlSqlColumn *column)
+{
+  static const char *const names[] = {
+      [TL_CELL_INTEGER] = "INTEGER", [TL_CELL_REAL] = "REAL",         [TL_CELL_NUMBER] = "NUMERIC",
+      [TL_CELL_STRING_ID] = "TEXT",  [TL_CELL_TEXT_POINTER] = "TEXT",
+  };
+
+  return names[column->type->cell];
+}
+
 /* Returns false for NULL. */
 static inline bool
 tl_sql_read(TlSqlRow *row, const TlSqlColumn *column, gint64 *cell)

@@ -33,13 +33,14 @@ tl_sql_scope_reset(TlSqlScope *scope)
 void
 tl_sql_search_init(TlSqlSearch *search, TlSqlScope *scope)
 {
-  *search = (TlSqlSearch){scope, .row.trace = scope->trace, .done = true};
+  *search = (TlSqlSearch){scope, .order_column = -1, .row.trace = scope->trace, .done = true};
 }
 
 void
 tl_sql_search_clear(TlSqlSearch *search)
 {
   tl_buffer_clear(&search->row.args);
+  tl_buffer_clear(&search->sorted);
   tl_buffer_clear(&search->grouped);
   g_clear_error(&search->error);
 }
@@ -148,17 +149,15 @@ prefetch_grouped(const TlSqlSearch *search, gsize place)
 static guint32
 take_candidate(TlSqlSearch *search)
 {
-  gsize place = search->next++;
-
   switch (search->walk) {
-  case TL_SEARCH_INDEX:
-    return search->keys[place].row;
+  case TL_SEARCH_KEYS:
+    return search->keys[search->descending ? --search->end : search->next++].row;
   case TL_SEARCH_GROUPED:
-    if (place + PREFETCH_DISTANCE < search->end)
-      prefetch_grouped(search, place + PREFETCH_DISTANCE);
-    return tl_buffer_items(&search->grouped, guint32)[place];
+    if (search->next + PREFETCH_DISTANCE < search->end)
+      prefetch_grouped(search, search->next + PREFETCH_DISTANCE);
+    return tl_buffer_items(&search->grouped, guint32)[search->next++];
   default:
-    return place;
+    return search->next++;
   }
 }
 
@@ -224,12 +223,21 @@ narrow_by_columns(TlSqlSearch *search)
   return narrowed;
 }
 
+static bool
+is_grouped(const TlSqlSearch *search)
+{
+  return search->order_column >= 0 &&
+         tl_sql_grouping_supports(&search->scope->table->columns[search->order_column]);
+}
+
 static TlSqlIndex *
 find_index(TlSqlSearch *search)
 {
   TlSqlScope *scope = search->scope;
   TlSqlIndex wanted = tl_sql_index_for(scope->table, &search->filter);
 
+  if (search->order_column >= 0 && !is_grouped(search))
+    wanted.range_column = search->order_column;
   if (!wanted.equal_columns && wanted.range_column < 0)
     return NULL;
   for (GSList *link = scope->indexes; link; link = link->next) {
@@ -305,7 +313,7 @@ choose_walk(TlSqlSearch *search)
   if (index && index->wasted > (guint64)rows->end * INDEX_COST) {
     if (!index->built && !build_index(search))
       return false;
-    search->walk = TL_SEARCH_INDEX;
+    search->walk = TL_SEARCH_KEYS;
     search->keys = tl_buffer_items(&index->keys, const TlSortKey);
     tl_sql_index_find(index, &search->filter, &search->next, &search->end);
     return true;
@@ -320,6 +328,50 @@ choose_walk(TlSqlSearch *search)
   return true;
 }
 
+/* Ordering */
+
+/* Goes through the @count rows that were collected, which have passed the filter. */
+static void
+walk_again(TlSqlSearch *search, TlSqlWalk walk, gsize count)
+{
+  search->filter.bounded_columns = 0;
+  search->walk = walk;
+  search->next = 0;
+  search->end = count;
+  search->done = search->error != NULL;
+  if (!search->done)
+    tl_sql_search_next(search);
+}
+
+static void
+group_rows(TlSqlSearch *search, const TlSqlColumn *column)
+{
+  g_auto(TlSqlGrouping) grouping = {0};
+
+  for (; !search->done; tl_sql_search_next(search))
+    tl_sql_grouping_add(&grouping, column, &search->row);
+  search->grouped.size = 0;
+  tl_sql_grouping_finish(&grouping, search->descending, &search->grouped);
+  walk_again(search, TL_SEARCH_GROUPED, tl_buffer_count(&search->grouped, guint32));
+}
+
+static void
+sort_rows(TlSqlSearch *search, const TlSqlColumn *column)
+{
+  search->sorted.size = 0;
+  for (; !search->done; tl_sql_search_next(search))
+    *tl_buffer_push(&search->sorted, TlSortKey) =
+        (TlSortKey){tl_sql_key(&search->row, column), .row = search->row.number};
+
+  TlSortKey *keys = tl_buffer_items(&search->sorted, TlSortKey);
+  gsize count = tl_buffer_count(&search->sorted, TlSortKey);
+  tl_sort_keys(keys, count);
+  search->keys = keys;
+  if (count > SHORT_WALK)
+    waste(search, count);
+  walk_again(search, TL_SEARCH_KEYS, count);
+}
+
 void
 tl_sql_search_start(TlSqlSearch *search)
 {
@@ -330,24 +382,12 @@ tl_sql_search_start(TlSqlSearch *search)
   search->done = !choose_walk(search);
   if (!search->done)
     tl_sql_search_next(search);
-}
-
-void
-tl_sql_search_group(TlSqlSearch *search, guint column, bool descending)
-{
-  g_auto(TlSqlGrouping) grouping = {0};
-
-  for (; !search->done; tl_sql_search_next(search))
-    tl_sql_grouping_add(&grouping, &search->scope->table->columns[column], &search->row);
-  if (search->error)
+  if (search->done || search->order_column < 0)
     return;
 
-  search->grouped.size = 0;
-  tl_sql_grouping_finish(&grouping, descending, &search->grouped);
-  search->filter.bounded_columns = 0;
-  search->walk = TL_SEARCH_GROUPED;
-  search->next = 0;
-  search->end = tl_buffer_count(&search->grouped, guint32);
-  search->done = false;
-  tl_sql_search_next(search);
+  const TlSqlColumn *column = &search->scope->table->columns[search->order_column];
+  if (is_grouped(search))
+    group_rows(search, column);
+  else if (search->walk != TL_SEARCH_KEYS)
+    sort_rows(search, column);
 }

@@ -196,6 +196,46 @@ write_grouping(GString *sql)
                          distinct ? orders[g_test_rand_bit()] : PICK(orders));
 }
 
+static const char *
+random_ordered_column(const TlSqlTable *table)
+{
+  bool has_ts = table->columns[1].traits & TL_SQL_TIME;
+
+  return table->columns[has_ts && g_test_rand_int_range(0, 4)].name;
+}
+
+/* The next or the last row, for each row of another table. */
+static void
+write_neighbours(GString *sql)
+{
+  static const char *const forms[][2] = {
+      {"min(b.\"@\")", ""},
+      {"max(b.\"@\")", ""},
+      {"b.\"@\"", "order by 1 limit 1"},
+      {"b.\"@\"", "order by 1 desc limit 1 offset 2"},
+      {"distinct b.\"@\"", "order by 1 desc limit 1"},
+      {"count(*)", "group by b.\"@\" order by b.\"@\" desc limit 1"},
+  };
+  const TlSqlTable *inner = random_table();
+  const TlSqlTable *outer = g_test_rand_int_range(0, 4) ? inner : random_table();
+  const char *const *form = PICK(forms);
+  const char *ordered = random_ordered_column(inner);
+
+  g_string_printf(sql, "select quote((select %s from $%s b where", form[0], inner->name);
+  for (int count = g_test_rand_int_range(1, 3); count > 0; count--) {
+    const char *column = count == 1 && g_test_rand_bit() ? ordered : random_column(inner);
+
+    g_string_append_printf(sql, " b.\"%s\" %s a.\"%s\" and", column, random_operator(),
+                           inner == outer ? column : random_column(outer));
+  }
+  g_string_append(sql, " (");
+  append_conditions(sql, "b", inner);
+  g_string_append_printf(sql, ") %s)) from $%s a order by 1", form[1], outer->name);
+  g_string_replace(sql, "@", ordered, 0);
+  /* As in write_grouping(). */
+  g_string_replace(sql, "cast(1 as integer)", "1", 0);
+}
+
 static void
 test_against_copies(gconstpointer data)
 {
@@ -225,6 +265,11 @@ test_usual_joins(void)
       "select utid, count(*) from $slice s join $thread_track k on k.id = track_id group by 1",
       "select s.name, count(*) from $slice s join $args using (arg_set_id) group by 1",
       "select (select count(*) from $event where utid = s.utid and ts < s.ts) from $sched s",
+      "select b.ts from copy_sched a cross join $event b on b.ts > a.ts order by b.ts desc",
+      "select b.ts from $sched a cross join $event b on b.cpu = a.cpu order by b.ts",
+      "select ts from $slice where depth in (1, 0) and ts > 1 + 1 order by ts",
+      "select (select distinct ts from $sched where ts > e.ts order by 1 desc limit 2, 1) from "
+      "$event e",
       "select count(*) from $slice where (track_id, ts) > (2, 10)",
       "select count(*) from $slice where (depth, name) in (select cpu, name from $event)",
   };
@@ -237,6 +282,16 @@ test_usual_joins(void)
 /* Effort */
 
 #define EFFORT_ROWS 5000
+
+static const TlSqlTable *
+find_table(const char *name)
+{
+  const TlSqlTable *table = tl_sql_tables;
+
+  while (!g_str_equal(table->name, name))
+    table++;
+  return table;
+}
 
 static guint
 find_column(const TlSqlTable *table, const char *name)
@@ -254,13 +309,11 @@ static guint
 count_wasted_steps(const TlTrace *trace, const char *table_name, const char *names, guint n_rows)
 {
   g_auto(GStrv) columns = g_strsplit(names, " ", -1);
-  TlSqlScope scope = {trace, tl_sql_tables};
+  TlSqlScope scope = {trace, find_table(table_name)};
   TlSqlSearch scan;
   TlSqlSearch search;
   guint found = 0;
 
-  while (!g_str_equal(scope.table->name, table_name))
-    scope.table++;
   tl_sql_search_init(&scan, &scope);
   tl_sql_search_init(&search, &scope);
 
@@ -321,6 +374,53 @@ test_joins_are_linear(void)
                      EFFORT_ROWS * 15);
 }
 
+/* SQLite's own sorting would read every later row, for each row. */
+static void
+test_neighbours_need_no_sorting(void)
+{
+  g_autoptr(TlDatabase) database = open_with_copies(1);
+  g_autofree char *plan =
+      run(database, "explain query plan select (select utid from sched where cpu = e.cpu and ts <= "
+                    "e.ts order by ts desc limit 1) from event e");
+
+  g_assert_nonnull(strstr(plan, "SCAN sched"));
+  g_assert_null(strstr(plan, "ORDER BY"));
+}
+
+static void
+test_moments_are_searched_for_spans(void)
+{
+  g_autoptr(TlTrace) trace = test_random_trace(EFFORT_ROWS, 1);
+  g_autoptr(TlDatabase) database = tl_database_new(trace, NULL);
+  g_autofree char *plan =
+      run(database, "explain query plan select count(*) from sched s join event e on e.ts between "
+                    "s.ts and s.ts + s.dur and e.cpu = s.cpu and e.name = 'a'");
+
+  g_assert_true(g_pattern_match_simple("*SCAN s *SCAN e *", plan));
+}
+
+static void
+test_neighbours_are_linear(void)
+{
+  g_autoptr(TlTrace) trace = test_random_trace(EFFORT_ROWS, 1);
+  TlSqlScope scope = {trace, find_table("slice")};
+  guint ts = find_column(scope.table, "ts");
+  TlSqlSearch search;
+
+  tl_sql_search_init(&search, &scope);
+  search.order_column = (int)ts;
+  search.descending = true;
+  for (guint i = 0; i < EFFORT_ROWS; i++) {
+    search.filter.bounded_columns = 1U << ts;
+    search.filter.ranges[ts] = (TlSqlRange){G_MININT64, trace->end - i % 10};
+    tl_sql_search_start(&search);
+    g_assert_false(search.done);
+  }
+  g_assert_cmpuint(search.steps, <, EFFORT_ROWS * 15);
+  tl_sql_search_clear(&search);
+  tl_sql_scope_reset(&scope);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -331,5 +431,9 @@ main(int argc, char **argv)
   g_test_add_func("/sql/search/usual-joins", test_usual_joins);
   g_test_add_func("/sql/search/picking-never-scans", test_picking_never_scans);
   g_test_add_func("/sql/search/joins-are-linear", test_joins_are_linear);
+  g_test_add_data_func("/sql/search/neighbours", write_neighbours, test_against_copies);
+  g_test_add_func("/sql/search/neighbours-need-no-sorting", test_neighbours_need_no_sorting);
+  g_test_add_func("/sql/search/neighbours-are-linear", test_neighbours_are_linear);
+  g_test_add_func("/sql/search/moments-in-spans", test_moments_are_searched_for_spans);
   return g_test_run();
 }
