@@ -8,7 +8,7 @@
 #include <math.h>
 
 #define FIRST_COLUMN_LETTER 'a'
-#define ROWS_IN_A_SPAN 16
+#define FEW_ROWS 4
 
 static double
 estimate_rows(const TlSqlScope *scope)
@@ -56,13 +56,15 @@ estimate_matches(const TlSqlTable *table, sqlite3_index_info *info, double rows)
 
     TlSqlTraits traits = table->columns[info->aConstraint[i].iColumn].traits;
     if (tl_sql_is_equality(info->aConstraint[i].op)) {
-      rows = MIN(rows, traits & TL_SQL_ID ? 1 : traits & TL_SQL_SELECTIVE ? 4 : pow(rows, 0.7));
+      rows = MIN(rows, traits & TL_SQL_ID          ? 1
+                       : traits & TL_SQL_SELECTIVE ? FEW_ROWS
+                                                   : pow(rows, 0.7));
     } else {
       share /= 3;
       n_time_bounds += traits & TL_SQL_TIME && varies(info, i);
     }
   }
-  return n_time_bounds >= 2 ? MIN(rows * share, ROWS_IN_A_SPAN) : rows * share;
+  return n_time_bounds >= 2 ? MIN(rows * share, FEW_ROWS) : rows * share;
 }
 
 /* As in a subquery for "the next row on this CPU", which runs again for each outer row and can stop

@@ -390,7 +390,7 @@ test_neighbours_need_no_sorting(void)
 static void
 test_moments_are_searched_for_spans(void)
 {
-  g_autoptr(TlTrace) trace = test_random_trace(EFFORT_ROWS, 1);
+  g_autoptr(TlTrace) trace = test_random_trace(EFFORT_ROWS * 12, 1);
   g_autoptr(TlDatabase) database = tl_database_new(trace, NULL);
   g_autofree char *plan =
       run(database, "explain query plan select count(*) from sched s join event e on e.ts between "
