@@ -18,6 +18,8 @@ static const struct {
     [TL_CHANGE_NO_SLICES] = {"omitted_slices", N_("Slices were left out.")},
     [TL_CHANGE_ENDED_SLICES] = {"ended_slices",
                                 N_("Slices with no end now end with the slice around them.")},
+    [TL_CHANGE_FLATTENED_SLICES] = {"flattened_slices",
+                                    N_("The range has no length, so its slices no longer nest.")},
     [TL_CHANGE_NO_THREAD_TIMES] = {"omitted_cpu_times",
                                    N_("The CPU times of slices were left out.")},
     [TL_CHANGE_PREFIXED_ARGUMENTS] =

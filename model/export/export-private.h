@@ -47,6 +47,8 @@ guint64 tl_export_count_rows(const TlExport *export, TlKind kind);
 guint64 tl_export_count_all(const TlExport *export);
 guint64 tl_export_count_events(const TlExport *export);
 guint64 tl_export_count_flows(const TlExport *export);
+/* The inner slices of a range with no length. Nothing nests in a slice that takes no time. */
+guint64 tl_export_count_flattened(const TlExport *export);
 
 static inline bool
 tl_export_has_time(const TlExport *export, gint64 ts)

@@ -1,6 +1,6 @@
 #include "export/export-private.h"
 #include "formats/json/arguments.h"
-#include "formats/perfetto/annotations.h"
+#include "formats/perfetto/schema.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -102,6 +102,20 @@ tl_export_count_flows(const TlExport *export)
 
   for (guint32 row = 0; row < export->trace->flows.n_rows; row++)
     count += tl_export_flow(export, row, &from, &to);
+  return count;
+}
+
+guint64
+tl_export_count_flattened(const TlExport *export)
+{
+  const TlScope *scope = export->scope;
+  const TlLanes *slices = &export->trace->kinds[TL_KIND_SLICE];
+  guint64 count = 0;
+
+  for (guint32 i = 0; scope->ranged && scope->from == scope->to && i < slices->n_lanes; i++) {
+    TlRowRange rows = tl_export_rows(export, &slices->lanes[i]);
+    count += slices->lanes[i].depth > 0 ? rows.end - rows.first : 0;
+  }
   return count;
 }
 

@@ -12,6 +12,7 @@ model_sources += files(
   'to-json.c',
   'to-json-kernel.c',
   'to-json-slices.c',
+  'to-json-syntax.c',
   'to-perfetto.c',
   'to-perfetto-slices.c',
   'to-sqlite.c',

@@ -1,19 +1,16 @@
 /* The kernel's events, in a bundle for each CPU. */
 #include "export/perfetto-writer-private.h"
-#include "formats/perfetto/ftrace-bundle.h"
 
 /* Of the kernel's common_flags. */
 #define FLAG_IN_INTERRUPT 0x08
 
 /* Of all CPUs together. */
 #define MAX_BUNDLES_SIZE ((gsize)256 * 1024)
-#define CLONE_THREAD_FLAG 0x10000
 
 /* The importer has these as names, in the layouts of ftrace-events.c. */
 enum {
   EVENT_SWITCH = 4,
   EVENT_WAKING = 20,
-  EVENT_NEW_TASK = 235,
   EVENT_FREE = 240,
 };
 
@@ -30,12 +27,6 @@ enum {
 enum {
   SUBJECT_NAME = 1,
   SUBJECT_TID = 2,
-};
-
-enum {
-  NEW_TASK_TID = 1,
-  NEW_TASK_NAME = 2,
-  NEW_TASK_FLAGS = 3,
 };
 
 /* A trace that names no kernel has the states of Linux 4.4, which has a bit for every letter. */
@@ -180,20 +171,6 @@ void
 tl_perfetto_writer_end_task(TlPerfettoWriter *writer, TlPerfettoCause cause, gint32 tid)
 {
   write_subject(writer, begin_event(writer, cause, EVENT_FREE), tid, NULL);
-}
-
-void
-tl_perfetto_writer_new_task(TlPerfettoWriter *writer, TlPerfettoCause parent, gint32 tid,
-                            const char *name, bool shares_process)
-{
-  Event event = begin_event(writer, parent, EVENT_NEW_TASK);
-  if (!event.out)
-    return;
-
-  tl_proto_id(event.out, NEW_TASK_TID, tid);
-  tl_proto_text(event.out, NEW_TASK_NAME, name);
-  tl_proto_number(event.out, NEW_TASK_FLAGS, shares_process ? CLONE_THREAD_FLAG : 0);
-  end_event(writer, event);
 }
 
 static void

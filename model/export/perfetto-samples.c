@@ -118,15 +118,3 @@ tl_perfetto_writer_sample(TlPerfettoWriter *writer, const TlPerfettoSample *samp
   else
     write_perf_sample(writer, sample);
 }
-
-void
-tl_perfetto_writer_lost_samples(TlPerfettoWriter *writer, gint64 ts, gint32 cpu, guint64 count)
-{
-  if (count == 0)
-    return;
-
-  gsize data = tl_perfetto_begin_packet(writer, ts, PACKET_PERF_SAMPLE);
-  tl_proto_id(&writer->out, SAMPLE_CPU, cpu);
-  tl_proto_number(&writer->out, SAMPLE_RECORDS_LOST, count);
-  tl_perfetto_end_packet(writer, data);
-}

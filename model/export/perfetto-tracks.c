@@ -1,6 +1,5 @@
 /* Tracks, and the slices and counter values on them. */
 #include "export/perfetto-writer-private.h"
-#include "formats/perfetto/track-event.h"
 
 /* Finds or makes the track for @key. */
 static TlPerfettoTrack
@@ -116,6 +115,21 @@ tl_perfetto_writer_counter_track(TlPerfettoWriter *writer, TlPerfettoTrack paren
   return writer->last_track;
 }
 
+/* Perfetto knows such a counter by the name that its type implies, so it must have no other. */
+TlPerfettoTrack
+tl_perfetto_writer_cpu_clock(TlPerfettoWriter *writer, TlPerfettoTrack parent)
+{
+  TlBuffer *out = &writer->out;
+  gsize data = begin_descriptor(writer, ++writer->last_track, parent, NULL);
+  gsize counter = tl_proto_begin(out, TRACK_COUNTER);
+
+  tl_proto_number(out, COUNTER_TYPE, COUNTER_TYPE_THREAD_TIME);
+  tl_proto_end(out, counter);
+  tl_proto_text(out, TRACK_DESCRIPTION, TL_PF_OWN_CPU_TIMES);
+  tl_perfetto_end_packet(writer, data);
+  return writer->last_track;
+}
+
 /* Events */
 
 static gsize
@@ -171,6 +185,10 @@ tl_perfetto_writer_slice(TlPerfettoWriter *writer, const TlPerfettoSlice *slice)
     tl_proto_fixed(out, TL_PF_EVENT_FLOWS, &slice->flows[i]);
   for (gsize i = 0; i < slice->n_ending_flows; i++)
     tl_proto_fixed(out, TL_PF_EVENT_ENDING_FLOWS, &slice->ending_flows[i]);
+  if (slice->cpu_clock) {
+    tl_proto_number(out, TL_PF_EVENT_EXTRA_INTEGER_TRACKS, slice->cpu_clock);
+    tl_proto_number(out, TL_PF_EVENT_EXTRA_INTEGERS, slice->cpu_clock_reading);
+  }
   tl_perfetto_end_packet(writer, data);
 }
 

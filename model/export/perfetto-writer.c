@@ -1,7 +1,5 @@
 /* Packets, interned data and problems. */
 #include "export/perfetto-writer-private.h"
-#include "formats/perfetto/packet.h"
-#include "formats/perfetto/system.h"
 
 #define WRITE_SIZE ((gsize)256 * 1024)
 #define MAX_TABLES_SIZE ((gsize)16 * 1024 * 1024)

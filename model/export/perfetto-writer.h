@@ -25,9 +25,6 @@ void tl_perfetto_writer_bounds(TlPerfettoWriter *writer, gint64 start, gint64 en
 
 /* Problems. They load back as rows of `problem`, and equal ones add up. */
 
-/* Samples that the kernel lost. */
-void tl_perfetto_writer_lost_samples(TlPerfettoWriter *writer, gint64 ts, gint32 cpu,
-                                     guint64 count);
 /* @kind is a lower-case identifier, and the message a sentence without the count. */
 void tl_perfetto_writer_problem(TlPerfettoWriter *writer, const char *kind, guint64 count,
                                 const char *message);
@@ -60,6 +57,8 @@ TlPerfettoTrack tl_perfetto_writer_track(TlPerfettoWriter *writer, TlPerfettoTra
                                          const char *name);
 TlPerfettoTrack tl_perfetto_writer_counter_track(TlPerfettoWriter *writer, TlPerfettoTrack parent,
                                                  const char *name);
+/* A clock that serves only to give slices their CPU times. It loads back as no counter. */
+TlPerfettoTrack tl_perfetto_writer_cpu_clock(TlPerfettoWriter *writer, TlPerfettoTrack parent);
 /* From layer 1 on, it is drawn as more of the track that had its first slice last before it. */
 TlPerfettoTrack tl_perfetto_writer_layer(TlPerfettoWriter *writer, TlPerfettoTrack parent,
                                          const char *name, guint32 layer);
@@ -137,6 +136,9 @@ typedef struct {
   gsize n_flows;
   const guint64 *ending_flows;
   gsize n_ending_flows;
+  /* Optional, and then on both edges: a slice's CPU time is how far this clock moves in it. */
+  TlPerfettoTrack cpu_clock;
+  gint64 cpu_clock_reading;
 } TlPerfettoSlice;
 
 void tl_perfetto_writer_slice(TlPerfettoWriter *writer, const TlPerfettoSlice *slice);
@@ -177,8 +179,6 @@ typedef struct {
 
 void tl_perfetto_writer_wakeup(TlPerfettoWriter *writer, TlPerfettoCause waker, gint32 tid,
                                const char *name);
-void tl_perfetto_writer_new_task(TlPerfettoWriter *writer, TlPerfettoCause parent, gint32 tid,
-                                 const char *name, bool shares_process);
 /* Frees @tid, so that the kernel's next event for it is another thread's. */
 void tl_perfetto_writer_end_task(TlPerfettoWriter *writer, TlPerfettoCause cause, gint32 tid);
 /* Any other event. Of its arguments, reals become text and nulls are left out. */

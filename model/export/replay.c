@@ -2,6 +2,8 @@
  * that neither kind of event explains gets a TL_STATE_RECORD. */
 #include "export/replay.h"
 
+#include "build/records.h"
+
 /* How many states of one moment are searched for the one that a switch gives. */
 #define MAX_LOOK_AHEAD 16
 /* How many events of one moment are searched for a wakeup's CPU. */
@@ -154,7 +156,24 @@ write_state_record(Replay *self, const Cursor *thread, TlItem state, gint32 cpu)
     if (waker)
       args[count++] = (TlArg){"waker", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, waker)};
   }
-  self->sink->set_state(self->data, cause(self, cpu, thread->owner), args, count);
+  self->sink->record(self->data, cause(self, cpu, thread->owner), TL_STATE_RECORD, args, count);
+}
+
+/* Follows the event that gave the thread its current state. */
+static void
+write_wakeup_record(Replay *self, const Cursor *thread)
+{
+  gint64 wakeup = thread->current.lane ? tl_item_get(thread->current, TL_STATE_WAKEUP) : 0;
+  if (!wakeup)
+    return;
+
+  bool is_early = wakeup == TL_WOKEN_EARLY;
+  TlArg args[] = {
+      {"tid", TL_ARG_INT, .integer = tl_export_ids_tid(self->ids, thread->owner)},
+      {"interrupt", TL_ARG_STRING, .string = tl_trace_string(self->trace, is_early ? 0 : wakeup)},
+  };
+  self->sink->record(self->data, cause(self, thread->last_cpu, thread->owner), TL_WAKEUP_RECORD,
+                     args, G_N_ELEMENTS(args) - is_early);
 }
 
 static TlPerfettoCause
@@ -184,11 +203,11 @@ write_state(Replay *self, Cursor *thread, gint32 cpu)
   else
     write_state_record(self, thread, state, cpu);
   note_event(self, thread, cpu, name);
+  write_wakeup_record(self, thread);
   thread->misled = false;
 }
 
-/* An interrupt is found by the CPU of its wakeup, and only the record says which idle task it was.
- */
+/* An interrupt is found by the CPU of its wakeup, and only the record says which CPU was idle. */
 static gint32
 waker_cpu(const Replay *self, TlItem state)
 {
@@ -244,7 +263,8 @@ reach_state(Replay *self, Cursor *thread, TlItem state, gint32 cpu)
       (name != self->running && tl_item_get(state, TL_STATE_CPU) != TL_NO_CPU);
 }
 
-static void
+/* Returns the thread that the switch gives a state, or NULL. */
+static const Cursor *
 switch_out(Replay *self, TlItem former, TlPerfettoSwitch *change)
 {
   TlUtid utid = former.lane ? tl_item_get(former, TL_COLUMN_LABEL) : TL_IDLE_UTID;
@@ -258,13 +278,14 @@ switch_out(Replay *self, TlItem former, TlPerfettoSwitch *change)
   if (!tl_perfetto_can_switch_to(tl_trace_string(self->trace, name)) ||
       (utid != TL_IDLE_UTID && !state.lane)) {
     self->export->changes[TL_CHANGE_NO_END_STATES] += name != 0;
-    return;
+    return NULL;
   }
   if (state.lane)
     reach_state(self, thread, state, change->cpu);
   change->former_tid = tl_export_ids_tid(self->ids, utid);
   change->former_name = thread_name(self, utid);
   change->former_state = tl_trace_string(self->trace, name);
+  return state.lane ? thread : NULL;
 }
 
 static void
@@ -296,10 +317,12 @@ static void
 write_switch(Replay *self, Cursor *cpu)
 {
   TlPerfettoSwitch change = {self->now + self->shift, (gint32)cpu->owner};
+  const Cursor *former = switch_out(self, cpu->current, &change);
 
-  switch_out(self, cpu->current, &change);
   switch_in(self, take_step(self, cpu), &change);
   self->sink->change(self->data, &change);
+  if (former)
+    write_wakeup_record(self, former);
 }
 
 /* Time */

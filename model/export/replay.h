@@ -9,8 +9,9 @@
 typedef struct {
   void (*change)(gpointer data, const TlPerfettoSwitch *change);
   void (*wake)(gpointer data, TlPerfettoCause waker, gint32 tid, const char *name);
-  /* A TL_STATE_RECORD. */
-  void (*set_state)(gpointer data, TlPerfettoCause cause, const TlArg *args, gsize n_args);
+  /* A TL_STATE_RECORD or a TL_WAKEUP_RECORD. */
+  void (*record)(gpointer data, TlPerfettoCause cause, const char *name, const TlArg *args,
+                 gsize n_args);
 } TlReplaySink;
 
 /* Marks the threads that the events will name. */

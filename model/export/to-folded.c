@@ -4,6 +4,7 @@
 #include "formats/text/span.h"
 #include "sql/value.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #define NO_BREAK_SPACE "\u00a0"
@@ -184,6 +185,12 @@ tl_export_folded(TlExport *export)
 
   if (!calls)
     return;
+  /* No reader takes an empty file for a profile. */
+  if (calls->trees->len == 0) {
+    g_set_error_literal(&export->error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                        _("there are no samples or slices to make folded stacks of"));
+    return;
+  }
   count_changes(export, offers, source);
   tl_interner_init(&self.names);
   merge_calls(&self);

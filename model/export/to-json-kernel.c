@@ -1,5 +1,4 @@
 /* The scheduling as ftrace's text, inside a JSON string. */
-#include "build/records.h"
 #include "export/replay.h"
 #include "export/to-json.h"
 
@@ -19,7 +18,7 @@ append_word(GString *text, const char *before, const char *word)
 {
   g_string_append(text, before);
   for (; word && *word; word++)
-    g_string_append_c(text, g_ascii_isalnum(*word) || strchr(" +-./:", *word) ? *word : '_');
+    g_string_append_c(text, g_ascii_isalnum(*word) || strchr(" ()+-./:[]", *word) ? *word : '_');
 }
 
 static void
@@ -33,14 +32,14 @@ begin_line(GString *text, TlPerfettoCause cause, const char *event)
   append_number(text, cause.tid ? "<...>-" : "<idle>-", cause.tid);
   append_number(text, cause.cpu < 10 ? " [00" : cause.cpu < 100 ? " [0" : " [", cause.cpu);
   append_number(text, cause.in_interrupt ? "] ..h. " : "] .... ", cause.ts / NANOSECONDS);
-  g_string_append(g_string_append(text, fraction), event);
+  g_string_append_c(g_string_append(g_string_append(text, fraction), event), ':');
 }
 
 static void
 write_switch(gpointer text, const TlPerfettoSwitch *change)
 {
   begin_line(text, (TlPerfettoCause){change->ts, change->cpu, change->former_tid}, "sched_switch");
-  append_word(text, ": prev_comm=", change->former_name);
+  append_word(text, " prev_comm=", change->former_name);
   append_number(text, " prev_pid=", change->former_tid);
   append_word(text, " prev_prio=" G_STRINGIFY(USUAL_PRIORITY) " prev_state=", change->former_state);
   append_word(text, " ==> next_comm=", change->next_name);
@@ -55,16 +54,17 @@ static void
 write_wakeup(gpointer text, TlPerfettoCause waker, gint32 tid, const char *name)
 {
   begin_line(text, waker, "sched_waking");
-  append_word(text, ": comm=", name);
+  append_word(text, " comm=", name);
   append_number(text, " pid=", tid);
   append_number(text, " prio=" G_STRINGIFY(USUAL_PRIORITY) " target_cpu=", waker.cpu);
   g_string_append(text, "\\n");
 }
 
 static void
-write_state(gpointer text, TlPerfettoCause cause, const TlArg *args, gsize n_args)
+write_record(gpointer text, TlPerfettoCause cause, const char *name, const TlArg *args,
+             gsize n_args)
 {
-  begin_line(text, cause, TL_STATE_RECORD ":");
+  begin_line(text, cause, name);
   for (const TlArg *arg = args; arg < args + n_args; arg++) {
     append_word(text, " ", arg->key);
     if (arg->type == TL_ARG_STRING)
@@ -78,7 +78,7 @@ write_state(gpointer text, TlPerfettoCause cause, const TlArg *args, gsize n_arg
 void
 tl_json_export_scheduling(TlJsonExport *self)
 {
-  static const TlReplaySink sink = {write_switch, write_wakeup, write_state};
+  static const TlReplaySink sink = {write_switch, write_wakeup, write_record};
   TlExport *export = self->export;
   guint64 n_switches = tl_export_count_rows(export, TL_KIND_SCHED);
   guint64 n_states = tl_export_count_rows(export, TL_KIND_STATE);

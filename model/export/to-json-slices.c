@@ -209,6 +209,7 @@ tl_json_export_slices(TlJsonExport *json)
   TlItem from;
   TlItem to;
 
+  json->export->changes[TL_CHANGE_FLATTENED_SLICES] = tl_export_count_flattened(json->export);
   write_tracks(&self);
   for (guint32 row = 0; row < json->trace->flows.n_rows && tl_export_step(json->export); row++)
     if (tl_export_flow(json->export, row, &from, &to))

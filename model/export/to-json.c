@@ -1,149 +1,12 @@
-/* A trace as Chrome's JSON: its syntax, names, counters, marks and samples. */
+/* A trace as Chrome's JSON: its names, counters, marks and samples. */
 #include "export/to-json.h"
 
 #include "analysis/call-sources.h"
 #include "export/replay.h"
-#include "formats/json/arguments.h"
 #include "sql/value.h"
 #include "store/describe.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
-
-#define NANOSECOND_DIGITS 3
-
-/* Syntax */
-
-void
-tl_json_append_decimal(GString *text, gint64 value, guint places)
-{
-  char digits[sizeof "-9223372036854775.808"];
-  char *end = digits + sizeof digits;
-  char *at = end;
-  guint64 size = value < 0 ? -(guint64)value : (guint64)value;
-
-  for (; places > 0; places--, size /= 10)
-    if (size % 10 || at != end)
-      *--at = (char)('0' + size % 10);
-  if (at != end)
-    *--at = '.';
-  do
-    *--at = (char)('0' + size % 10);
-  while (size /= 10);
-  if (value < 0)
-    *--at = '-';
-  g_string_append_len(text, at, end - at);
-}
-
-static void
-append_key(GString *text, const char *key)
-{
-  g_string_append_c(text, ',');
-  g_string_append_c(text, '"');
-  for (; *key; key++)
-    g_string_append_c(text, *key);
-  g_string_append_c(text, '"');
-  g_string_append_c(text, ':');
-}
-
-static void
-append_real(TlJsonExport *self, double real)
-{
-  self->export->changes[TL_CHANGE_UNDEFINED_NUMBERS] += isnan(real) != 0;
-  tl_value_append_json(self->text, tl_value_real(real));
-}
-
-static void
-begin_item(TlJsonExport *self)
-{
-  g_string_append(self->text, self->has_items ? ",\n" : "\n");
-  self->has_items = true;
-}
-
-void
-tl_json_export_integer(TlJsonExport *self, const char *key, gint64 value)
-{
-  append_key(self->text, key);
-  tl_json_append_decimal(self->text, value, 0);
-}
-
-void
-tl_json_export_time(TlJsonExport *self, const char *key, gint64 nanoseconds)
-{
-  append_key(self->text, key);
-  tl_json_append_decimal(self->text, nanoseconds, NANOSECOND_DIGITS);
-}
-
-void
-tl_json_export_text(TlJsonExport *self, const char *key, const char *text)
-{
-  if (!text)
-    return;
-  append_key(self->text, key);
-  tl_value_append_json(self->text, tl_value_text(text));
-}
-
-void
-tl_json_export_stack(TlJsonExport *self, TlStackId stack)
-{
-  if (stack)
-    tl_json_export_integer(self, "sf", stack);
-  for (; stack && !self->used_stacks[stack]; stack = self->trace->stacks[stack].parent)
-    self->used_stacks[stack] = true;
-}
-
-static void
-append_args(TlJsonExport *self, const TlArg *args, gsize count)
-{
-  for (const TlArg *arg = args; arg < args + count; arg++) {
-    g_string_append(self->text, arg == args ? ",\"args\":{" : ",");
-    tl_value_append_json(self->text, tl_value_text(arg->key));
-    g_string_append_c(self->text, ':');
-    if (arg->type == TL_ARG_STRING || arg->type == TL_ARG_NULL)
-      tl_value_append_json(self->text,
-                           tl_value_text(arg->type == TL_ARG_NULL ? NULL : arg->string));
-    else if (arg->type == TL_ARG_REAL)
-      append_real(self, arg->real);
-    else if (arg->type == TL_ARG_BOOL)
-      g_string_append(self->text, arg->integer ? "true" : "false");
-    else if (arg->type == TL_ARG_HEX)
-      g_string_append_printf(self->text, "%" G_GUINT64_FORMAT, (guint64)arg->integer);
-    else
-      tl_json_append_decimal(self->text, arg->integer, 0);
-  }
-  if (count)
-    g_string_append_c(self->text, '}');
-}
-
-void
-tl_json_export_args(TlJsonExport *self, TlArgsId id)
-{
-  gsize count = tl_export_read_args(self->export, id, TL_JSON_ARGS_PREFIX);
-
-  if (count)
-    append_args(self, tl_buffer_items(&self->export->args, TlArg), count);
-}
-
-static void
-append_place(TlJsonExport *self, TlJsonPlace place, gint64 ts)
-{
-  if (place.pid != TL_NO_ID)
-    tl_json_export_integer(self, "pid", place.pid);
-  if (place.tid != TL_NO_ID)
-    tl_json_export_integer(self, "tid", place.tid);
-  if (ts != TL_NO_TIME)
-    tl_json_export_time(self, "ts", ts);
-}
-
-void
-tl_json_export_begin(TlJsonExport *self, char phase, TlJsonPlace place, gint64 ts)
-{
-  begin_item(self);
-  g_string_append(self->text, "{\"ph\":\"");
-  g_string_append_c(self->text, phase);
-  g_string_append_c(self->text, '"');
-  append_place(self, place, ts);
-}
 
 /* Processes and threads */
 
@@ -153,7 +16,7 @@ write_with_arg(TlJsonExport *self, char phase, TlJsonPlace place, gint64 ts, con
 {
   tl_json_export_begin(self, phase, place, ts);
   tl_json_export_text(self, "name", name);
-  append_args(self, &arg, 1);
+  tl_json_export_arg_list(self, &arg, 1);
   g_string_append_c(self->text, '}');
 }
 
@@ -306,15 +169,15 @@ write_sample(TlJsonExport *self, guint32 row)
   gint64 cpu = tl_table_get(samples, TL_SAMPLE_CPU, row);
   TlArgsId args = tl_table_get(samples, TL_SAMPLE_ARGS, row);
 
-  begin_item(self);
+  tl_json_export_item(self);
   g_string_append(self->text, "{\"weight\":");
-  append_real(self, tl_cell_to_real(tl_table_get(samples, TL_SAMPLE_WEIGHT, row)));
+  tl_json_export_real(self, tl_cell_to_real(tl_table_get(samples, TL_SAMPLE_WEIGHT, row)));
   tl_json_export_text(self, "name",
                       tl_trace_string(self->trace, tl_table_get(samples, TL_SAMPLE_UNIT, row)));
-  append_place(self,
-               utid ? tl_json_export_place(self, TL_OWNER_THREAD(utid))
-                    : (TlJsonPlace){TL_NO_ID, TL_NO_ID},
-               tl_table_get(samples, TL_SAMPLE_TS, row));
+  tl_json_export_place_and_time(self,
+                                utid ? tl_json_export_place(self, TL_OWNER_THREAD(utid))
+                                     : (TlJsonPlace){TL_NO_ID, TL_NO_ID},
+                                tl_table_get(samples, TL_SAMPLE_TS, row));
   if (cpu != TL_NO_CPU)
     tl_json_export_integer(self, "cpu", cpu);
   tl_json_export_stack(self, tl_table_get(samples, TL_SAMPLE_STACK, row));
@@ -352,7 +215,7 @@ write_stacks(TlJsonExport *self)
 
     if (!self->used_stacks[id])
       continue;
-    begin_item(self);
+    tl_json_export_item(self);
     g_string_append_printf(self->text, "\"%u\":{\"name\":", id);
     tl_value_append_json(self->text, tl_value_text(tl_trace_string(trace, frame->name)));
     tl_json_export_text(self, "category", tl_trace_string(trace, frame->module));

@@ -2,7 +2,10 @@
 #include "analysis/slice-walk.h"
 #include "base/sort.h"
 #include "export/to-perfetto.h"
-#include "formats/perfetto/annotations.h"
+#include "formats/perfetto/schema.h"
+
+/* Readers keep a counter's values as doubles. */
+#define MAX_CLOCK_READING ((gint64)1 << 53)
 
 /* Where in its slice's events a flow is mentioned. */
 typedef enum {
@@ -16,6 +19,8 @@ typedef struct {
   TlItem item;
   gint64 end;
   bool open;
+  /* What the CPU clock must read at its end, or -1. */
+  gint64 last_reading;
 } Begun;
 
 typedef struct {
@@ -27,8 +32,13 @@ typedef struct {
   TlMap first_mentions;
   TlBuffer flow_ids[N_FLOW_PLACES];
 
+  /* The threads' own tracks that have slices already. */
+  TlMap taken_tracks;
   TlPerfettoTrack track;
   TlBuffer begun;
+  /* A trace keeps CPU times and not the clock that measured them, so each track makes one up. */
+  TlPerfettoTrack cpu_clock;
+  gint64 reading;
 } Slices;
 
 /* Flows */
@@ -136,9 +146,34 @@ end_slices(Slices *self, gsize depth)
     self->begun.size -= sizeof *begun;
     if (begun->open)
       continue;
+    if (begun->last_reading >= 0) {
+      event.cpu_clock = self->cpu_clock;
+      event.cpu_clock_reading = self->reading = begun->last_reading;
+    }
     event.ending_flows = list_flows(self, begun->item, REACHES_END, &event.n_ending_flows);
     tl_perfetto_writer_slice(self->perfetto->writer, &event);
   }
+}
+
+/* Returns what the clock must read at the slice's end, or -1 if it will have no CPU time. */
+static gint64
+start_cpu_clock(Slices *self, TlItem item, TlExportSpan span)
+{
+  gint64 cpu_time = tl_export_thread_time(item, span);
+
+  if (cpu_time < 0)
+    return -1;
+  if (span.open || cpu_time > MAX_CLOCK_READING - self->reading) {
+    self->export->changes[TL_CHANGE_NO_THREAD_TIMES]++;
+    return -1;
+  }
+  if (!self->cpu_clock) {
+    TlOwner owner = self->export->trace->tracks[item.lane->track].owner;
+
+    self->cpu_clock = tl_perfetto_writer_cpu_clock(self->perfetto->writer,
+                                                   tl_perfetto_export_owner(self->perfetto, owner));
+  }
+  return self->reading + cpu_time;
 }
 
 static void
@@ -148,7 +183,8 @@ begin_slice(Slices *self, const TlWalkedSlice *slice)
   TlItem item = slice->item;
   TlExportSpan span = tl_export_span(export, item);
   bool open = span.open && (!self->begun.size || innermost(self)->open);
-  bool is_instant = !open && tl_item_get(item, TL_COLUMN_DUR) == 0;
+  gint64 last_reading = start_cpu_clock(self, item, span);
+  bool is_instant = !open && tl_item_get(item, TL_COLUMN_DUR) == 0 && last_reading < 0;
   TlPerfettoSlice event = {
       .edge = is_instant ? TL_PERFETTO_INSTANT : TL_PERFETTO_BEGIN,
       .ts = span.start + self->perfetto->shift,
@@ -158,6 +194,8 @@ begin_slice(Slices *self, const TlWalkedSlice *slice)
       .n_args =
           tl_export_read_args(export, tl_item_get(item, TL_SLICE_ARGS), TL_PF_ANNOTATION_PREFIX),
       .stack = tl_perfetto_export_stack(self->perfetto, tl_item_get(item, TL_SLICE_STACK)),
+      .cpu_clock = last_reading >= 0 ? self->cpu_clock : 0,
+      .cpu_clock_reading = self->reading,
   };
 
   event.args = tl_buffer_items(&export->args, TlArg);
@@ -165,19 +203,20 @@ begin_slice(Slices *self, const TlWalkedSlice *slice)
   event.ending_flows = list_flows(self, item, REACHES_BEGIN, &event.n_ending_flows);
   tl_perfetto_writer_slice(self->perfetto->writer, &event);
   if (!is_instant)
-    *tl_buffer_push(&self->begun, Begun) = (Begun){item, span.end, open};
-
+    *tl_buffer_push(&self->begun, Begun) = (Begun){item, span.end, open, last_reading};
   export->changes[TL_CHANGE_ENDED_SLICES] += span.open && !open;
-  export->changes[TL_CHANGE_NO_THREAD_TIMES] += tl_export_thread_time(item, span) >= 0;
 }
 
 /* @layer counts only the layers that the range has. */
 static TlPerfettoTrack
-describe_track(TlPerfettoExport *perfetto, const TlTrack *track, guint32 layer)
+describe_track(Slices *self, const TlTrack *track, guint32 layer)
 {
+  TlPerfettoExport *perfetto = self->perfetto;
   TlPerfettoTrack owner = tl_perfetto_export_owner(perfetto, track->owner);
 
-  if (owner && track->owner.utid && !track->name && layer == 0)
+  /* In merged traces a thread has a main track from each, and their slices need not nest. */
+  if (owner && track->owner.utid && !track->name && layer == 0 &&
+      (*tl_map_slot(&self->taken_tracks, owner))++ == 0)
     return owner;
   return tl_perfetto_writer_layer(perfetto->writer, owner,
                                   tl_trace_string(perfetto->trace, track->name), layer);
@@ -192,16 +231,18 @@ tl_perfetto_export_slices(TlPerfettoExport *perfetto)
   TlWalkedSlice slice;
   guint32 layer = 0;
 
+  export->changes[TL_CHANGE_FLATTENED_SLICES] = tl_export_count_flattened(export);
   plan_flows(&self);
   tl_slice_walk_init(&walk, export->scope, (TlTrackRange){1, export->trace->track_limit}, NULL);
   while (tl_slice_walk_next_track(&walk)) {
     const TlTrack *track = &export->trace->tracks[walk.tracks.first - 1];
 
     layer = track->layer ? layer : 0;
-    self.track = 0;
+    self.track = self.cpu_clock = 0;
+    self.reading = 0;
     while (tl_slice_walk_next(&walk, &slice) && tl_perfetto_export_step(perfetto)) {
       if (!self.track)
-        self.track = describe_track(perfetto, track, layer++);
+        self.track = describe_track(&self, track, layer++);
       end_slices(&self, slice.depth);
       begin_slice(&self, &slice);
     }
@@ -212,5 +253,6 @@ tl_perfetto_export_slices(TlPerfettoExport *perfetto)
   tl_map_clear(&self.first_mentions);
   for (FlowPlace place = 0; place < N_FLOW_PLACES; place++)
     tl_buffer_clear(&self.flow_ids[place]);
+  tl_map_clear(&self.taken_tracks);
   tl_buffer_clear(&self.begun);
 }

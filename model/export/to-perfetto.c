@@ -267,9 +267,10 @@ write_wakeup(gpointer writer, TlPerfettoCause waker, gint32 tid, const char *nam
 }
 
 static void
-write_state(gpointer writer, TlPerfettoCause cause, const TlArg *args, gsize n_args)
+write_record(gpointer writer, TlPerfettoCause cause, const char *name, const TlArg *args,
+             gsize n_args)
 {
-  tl_perfetto_writer_event(writer, cause, TL_STATE_RECORD, args, n_args);
+  tl_perfetto_writer_event(writer, cause, name, args, n_args);
 }
 
 /* The whole */
@@ -303,7 +304,7 @@ write_losses(TlPerfettoExport *self)
 void
 tl_export_perfetto(TlExport *export)
 {
-  static const TlReplaySink sink = {write_switch, write_wakeup, write_state};
+  static const TlReplaySink sink = {write_switch, write_wakeup, write_record};
   const TlTrace *trace = export->trace;
   g_autoptr(TlPerfettoWriter) writer = tl_perfetto_writer_new(tl_output_get_stream(export->output));
   g_autofree TlPerfettoTrack *process_tracks = g_new0(TlPerfettoTrack, trace->process_limit);

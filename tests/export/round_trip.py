@@ -92,9 +92,12 @@ class Tables:
         ):
             end = ends[key] = ts + dur if dur >= 0 else ends[parent]
             self.changes["ended_slices"] += dur < 0 and end is not None
-            self.changes["omitted_cpu_times"] += cpu_time is not None
+            if dur < 0 and cpu_time is not None:
+                self.changes["omitted_cpu_times"] += 1
+                cpu_time = None
             rows[key] = (
                 (ts + self.shift, -1 if end is None else end - ts, depth, self.tracks[track]),
+                cpu_time,
                 (name or None, category or None, self.stacks[stack], *self.slice_args(args)),
             )
         return rows

@@ -206,6 +206,102 @@ test_json_keeps_async_trees(void)
   test_assert_rows(copy, SLICES, "-1500|5501|0|load\n2000|-1|0|load\n3000|0|1|hit");
 }
 
+static void
+test_cpu_times(void)
+{
+  static const char slices[] = "select name, dur, thread_dur, depth from slice order by ts";
+  g_autoptr(TlTrace) trace = test_load_bytes(
+      "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"outer\",\"ts\":0,\"dur\":9,\"tdur\":1.001},"
+      "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"more\",\"ts\":1,\"dur\":2,\"tdur\":2},"
+      "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"unknown\",\"ts\":4,\"dur\":1},"
+      "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"brief\",\"ts\":6,\"dur\":0,\"tdur\":0},"
+      "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"huge\",\"ts\":10,\"dur\":1,\"tdur\":1e15}]",
+      -1);
+  TlExportChanges changes;
+  g_autoptr(TlTrace) copy = test_load_path(export_whole(trace, "perfetto", &changes));
+
+  assert_changes(&changes, "omitted_cpu_times 1");
+  test_assert_rows(copy, slices,
+                   "outer|9000|1001|0\nmore|2000|2000|1\nunknown|1000|NULL|1\nbrief|0|0|1\n"
+                   "huge|1000|NULL|0");
+  test_assert_rows(copy, "select count(*) from counter", "0");
+}
+
+/* Thread 7 is woken by a softirq, and later just before it falls asleep. */
+static void
+test_causes_of_wakeups(void)
+{
+#define SWITCH(time, former, state, next)                                                          \
+  "t-" former " [000] .... 1.0000" time ": sched_switch: prev_comm=t prev_pid=" former             \
+  " prev_prio=120 prev_state=" state " ==> next_comm=t next_pid=" next " next_prio=120\n"
+#define WAKING(time, flags) "t-8 [001] " flags " 1.0000" time ": sched_waking: comm=t pid=7\n"
+  static const char *const lines[] = {
+      "# tracer: nop\n",
+      SWITCH("10", "7", "D", "0"),
+      "t-8 [001] ..s. 1.000020: softirq_entry: vec=4 [action=BLOCK]\n",
+      WAKING("21", "..s."),
+      "t-8 [001] ..s. 1.000022: softirq_exit: vec=4 [action=BLOCK]\n",
+      SWITCH("30", "0", "R", "7"),
+      WAKING("39", "...."),
+      SWITCH("40", "7", "S", "0"),
+      SWITCH("50", "0", "R", "7"),
+      NULL,
+  };
+  g_autofree char *text = g_strjoinv("", (char **)lines);
+  g_autoptr(TlTrace) trace = test_load_bytes(text, -1);
+
+  for (const char *const *format = (const char *[]){"perfetto", "json", NULL}; *format; format++) {
+    g_autoptr(TlTrace) copy = test_load_path(export_whole(trace, *format, NULL));
+    const TlLane *states = copy->kinds[TL_KIND_STATE].lanes;
+
+    g_assert_cmpstr(tl_trace_string(copy, tl_lane_get(states, TL_STATE_WAKEUP, 1)), ==,
+                    "softirq (BLOCK)");
+    g_assert_cmpint(tl_lane_get(states, TL_STATE_WAKEUP, 2), ==, 0);
+    g_assert_cmpint(tl_lane_get(states, TL_STATE_WAKEUP, 3), ==, TL_WOKEN_EARLY);
+  }
+}
+
+/* As after merging two traces of one thread. */
+static void
+test_two_main_tracks(void)
+{
+  TlBuilder *builder = test_builder_new();
+  TlOwner owner = TL_OWNER_THREAD(test_thread(builder, 1, 1));
+
+  test_add_slice(builder, tl_builder_new_track(builder, TL_KIND_SLICE, owner, 0), "first", 0, 20);
+  test_add_slice(builder, tl_builder_new_track(builder, TL_KIND_SLICE, owner, 0), "second", 10, 20);
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  g_autoptr(TlTrace) copy = test_load_path(export_whole(trace, "perfetto", NULL));
+  test_assert_rows(copy, SLICES, "0|20|0|first\n10|20|0|second");
+  test_assert_rows(copy, "select count(*), count(distinct utid) from thread_track", "2|1");
+}
+
+static void
+test_ranges_with_little_in_them(void)
+{
+  TlBuilder *builder = test_builder_new();
+  TlExportChanges changes;
+
+  test_add_slice(builder, main_track(builder, 1, 1), "outer", 0, 30);
+  test_add_slice(builder, main_track(builder, 1, 1), "inner", 10, 10);
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  g_autoptr(TlScope) moment = tl_scope_new(trace, 15, 15, NULL, 0);
+  export_scope(moment, "perfetto", &changes);
+  assert_changes(&changes, "flattened_slices 1");
+  export_scope(moment, "json", &changes);
+  assert_changes(&changes, "flattened_slices 1");
+
+  g_autoptr(TlScope) later = tl_scope_new(trace, 40, 50, NULL, 0);
+  g_autoptr(TlOutput) output = tl_output_new(test_path("empty.folded"), NULL, NULL);
+  g_autoptr(GError) error = NULL;
+  g_assert_false(
+      tl_export(&(TlExportOptions){find_format("folded"), later}, output, &changes, NULL, &error));
+  g_assert_nonnull(strstr(error->message, "no samples or slices"));
+  g_assert_false(g_file_test(test_path("empty.folded"), G_FILE_TEST_EXISTS));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -217,5 +313,9 @@ main(int argc, char **argv)
   g_test_add_func("/formats/text-stays-text", test_text_stays_text);
   g_test_add_func("/formats/folded-sums-one-source", test_folded_sums_one_source);
   g_test_add_func("/formats/json-keeps-async-trees", test_json_keeps_async_trees);
+  g_test_add_func("/formats/cpu-times", test_cpu_times);
+  g_test_add_func("/formats/causes-of-wakeups", test_causes_of_wakeups);
+  g_test_add_func("/formats/two-main-tracks", test_two_main_tracks);
+  g_test_add_func("/formats/ranges-with-little-in-them", test_ranges_with_little_in_them);
   return g_test_run();
 }

@@ -1,4 +1,4 @@
-#include "paint/picture.h"
+#include "paint/painting.h"
 #include "paint/style.h"
 #include "traces.h"
 
@@ -11,7 +11,7 @@ static void
 paint(TlCanvas *whole, gconstpointer data)
 {
   g_autoptr(TlStyle) style =
-      tl_style_new(tl_palette_get(false, false), "A \"font\"", 1, whole->scale);
+      tl_style_new(tl_palette_get(false, false), "A \"font\" 3, It's", 1, whole->scale);
   g_auto(TlCanvas) canvas;
 
   tl_canvas_init_part(&canvas, whole, 50, 100);
@@ -61,6 +61,29 @@ test_labels_are_text(void)
   g_assert_cmpstr(found->str, ==,
                   "[</text><script>&amp;\" \ufffd é at 20, 6][shape][clipped at 20, 9, clipped]");
   xmlFreeDoc(document);
+  g_assert_nonnull(g_strstr_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                                "font-family=\"'A &quot;font&quot; 3', 'It s', sans-serif\""));
+}
+
+static void
+test_no_font_is_installed(void)
+{
+  g_autoptr(GError) error = NULL;
+
+  if (!g_test_subprocess()) {
+    g_test_trap_subprocess(NULL, 0, 0);
+    g_test_trap_assert_passed();
+    return;
+  }
+  g_assert_true(g_file_set_contents(test_path("fonts.conf"), "<fontconfig/>", -1, NULL));
+  g_setenv("FONTCONFIG_FILE", test_path("fonts.conf"), TRUE);
+  /* Pango has its own say about it. */
+  g_log_set_always_fatal(G_LOG_LEVEL_ERROR);
+
+  g_autoptr(TlStyle) style = tl_style_new(tl_palette_get(false, false), "Sans", 1, 1);
+  g_assert_cmpfloat(tl_font_measure(style->regular, "café"), ==, 0);
+  g_assert_null(tl_painting_render(&(TlPainting){600, 100, 1, paint}, TL_PICTURE_SVG, &error));
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }
 
 int
@@ -68,5 +91,6 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/svg/labels-are-text", test_labels_are_text);
+  g_test_add_func("/svg/no-font-is-installed", test_no_font_is_installed);
   return g_test_run();
 }

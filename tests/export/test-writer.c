@@ -53,7 +53,7 @@ write_samples(TlPerfettoWriter *writer)
       &(TlPerfettoSample){20, -1, 5, 6, {frames, 1}, &(TlPerfettoExtra){"holds_gil", 1}, 1});
   tl_perfetto_writer_sample(writer,
                             &(TlPerfettoSample){30, 0, 0, -1, .unit = "cycles", .weight = 900});
-  tl_perfetto_writer_lost_samples(writer, 30, 0, 4);
+  tl_perfetto_writer_problem(writer, "lost_events", 4, "The kernel lost samples.");
   tl_perfetto_writer_problem(writer, "dropped", 2, "Some 100% were dropped.");
   tl_perfetto_writer_problem(writer, "dropped", 3, "Some 100% were dropped.");
 }
@@ -112,7 +112,7 @@ test_scheduling(Writing *writing, gconstpointer data)
                                                                    states[i], 0, NULL, 120});
     g_string_append_printf(expected, "%s%s", i ? "\n" : "", states[i]);
   }
-  tl_perfetto_writer_new_task(writing->writer, (TlPerfettoCause){200, 1, 8}, 9, "child", false);
+  tl_perfetto_writer_wakeup(writing->writer, (TlPerfettoCause){200, 1, 8}, 9, "child");
   tl_perfetto_writer_wakeup(writing->writer, (TlPerfettoCause){210, 1, 9}, 7, "job");
   tl_perfetto_writer_end_task(writing->writer, (TlPerfettoCause){220, 1, 8}, 9);
   tl_perfetto_writer_wakeup(writing->writer, (TlPerfettoCause){230, 1, 8}, 9, "heir");

@@ -13,6 +13,7 @@ tl_canvas_init(TlCanvas *canvas, cairo_surface_t *surface, int width, int height
   };
   if (cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE) {
     g_assert(cairo_image_surface_get_format(surface) == CAIRO_FORMAT_ARGB32);
+    cairo_surface_flush(surface);
     canvas->pixels = cairo_image_surface_get_data(surface);
     canvas->stride = cairo_image_surface_get_stride(surface);
     /* Cairo skips work on an image that it believes is still blank. */

@@ -17,6 +17,8 @@
 struct TlFont {
   PangoLayout *layout;
   PangoFont *font;
+  /* It belongs to @font, and is NULL if no font is installed. */
+  cairo_scaled_font_t *scaled;
   int scale;
   double baseline_from_middle;
   double ellipsis_width;
@@ -32,6 +34,8 @@ measure_with_pango(TlFont *font, gunichar character)
   char text[6];
   int width;
 
+  if (!font->scaled)
+    return 0;
   pango_layout_set_text(font->layout, text, g_unichar_to_utf8(character, text));
   pango_layout_get_size(font->layout, &width, NULL);
   return width;
@@ -50,6 +54,24 @@ character_width(TlFont *font, const char *at)
     g_hash_table_insert(font->other_widths, GUINT_TO_POINTER(character), GINT_TO_POINTER(width));
   }
   return pango_units_to_double(width - 1);
+}
+
+static cairo_scaled_font_t *
+scaled_font_of(PangoFont *font)
+{
+  return font ? pango_cairo_font_get_scaled_font(PANGO_CAIRO_FONT(font)) : NULL;
+}
+
+bool
+tl_font_any_installed(void)
+{
+  PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+  PangoFont *font = pango_context_load_font(context, pango_context_get_font_description(context));
+  bool found = scaled_font_of(font) != NULL;
+
+  g_clear_object(&font);
+  g_object_unref(context);
+  return found;
 }
 
 TlFont *
@@ -71,6 +93,7 @@ tl_font_new(const PangoFontDescription *description, int scale)
   font->layout = pango_layout_new(context);
   pango_layout_set_single_paragraph_mode(font->layout, TRUE);
   font->font = pango_context_load_font(context, description);
+  font->scaled = scaled_font_of(font->font);
   g_object_unref(context);
   font->scale = scale;
   font->other_widths = g_hash_table_new(NULL, NULL);
@@ -80,11 +103,10 @@ tl_font_new(const PangoFontDescription *description, int scale)
       0.36 * pango_units_to_double(pango_font_description_get_size(description));
   font->ellipsis_width = character_width(font, ELLIPSIS);
 
-  cairo_scaled_font_t *scaled = pango_cairo_font_get_scaled_font(PANGO_CAIRO_FONT(font->font));
-  for (int character = 0; character < 128; character++) {
+  for (int character = 0; font->scaled && character < 128; character++) {
     cairo_text_extents_t extents;
     cairo_scaled_font_text_extents(
-        scaled, (char[]){g_ascii_isprint(character) ? character : ' ', 0}, &extents);
+        font->scaled, (char[]){g_ascii_isprint(character) ? character : ' ', 0}, &extents);
     font->ascii_widths[character] = extents.x_advance;
   }
   return font;
@@ -94,7 +116,7 @@ void
 tl_font_free(TlFont *font)
 {
   g_object_unref(font->layout);
-  g_object_unref(font->font);
+  g_clear_object(&font->font);
   g_hash_table_unref(font->other_widths);
   g_string_free(font->label, TRUE);
   g_free(font);
@@ -239,7 +261,7 @@ double
 tl_font_draw(TlFont *font, cairo_t *cr, const char *text, double x, double middle, double width)
 {
   const char *label = tl_font_shorten(font, text, width);
-  if (!*label)
+  if (!*label || !font->scaled)
     return 0;
 
   cairo_move_to(cr, round(x * font->scale) / font->scale,
@@ -254,7 +276,7 @@ tl_font_draw(TlFont *font, cairo_t *cr, const char *text, double x, double middl
     pango_layout_set_text(font->layout, label, -1);
     pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(font->layout, 0));
   } else {
-    cairo_set_scaled_font(cr, pango_cairo_font_get_scaled_font(PANGO_CAIRO_FONT(font->font)));
+    cairo_set_scaled_font(cr, font->scaled);
     cairo_show_text(cr, label);
   }
   cairo_new_path(cr);

@@ -6,6 +6,9 @@
 
 typedef struct TlFont TlFont;
 
+/* Without one, labels are measured and drawn as nothing. */
+bool tl_font_any_installed(void);
+
 /* @description has an absolute size. @scale is the number of device pixels to a unit. */
 TlFont *tl_font_new(const PangoFontDescription *description, int scale);
 void tl_font_free(TlFont *font);

@@ -48,38 +48,6 @@ typedef struct {
   TlMap group_numbers;
 } Grouping;
 
-void
-tl_band_free(TlBand *band)
-{
-  g_free(band->title);
-  g_free(band->detail);
-  g_free(band->owner_title);
-  g_free(band->filter_key);
-  g_clear_pointer(&band->members, g_ptr_array_unref);
-  g_clear_pointer(&band->activity, tl_activity_free);
-  g_clear_pointer(&band->strips, g_array_unref);
-  g_free(band);
-}
-
-void
-tl_band_update_filter_key(TlBand *band)
-{
-  g_autofree char *title = tl_band_full_title(band);
-
-  g_free(band->filter_key);
-  band->filter_key = g_utf8_casefold(title, -1);
-}
-
-void
-tl_shown_trace_free(TlShownTrace *shown)
-{
-  tl_trace_unref(shown->trace);
-  g_free(shown->places);
-  g_free(shown->string_hues);
-  g_free(shown->thread_hues);
-  g_free(shown);
-}
-
 /* CPU time and numbers of slices or samples cannot be added, so each counts as a share of its own
  * total. */
 static void
@@ -339,30 +307,6 @@ make_bands(Grouping *grouping)
       add_strips(grouping, band, id++);
     while (id < trace->track_limit && trace->tracks[id].layer > 0);
   }
-}
-
-static bool
-list_lanes_of_kinds(const TlBand *heading, guint kinds, GPtrArray *lanes)
-{
-  guint n_before = lanes->len;
-
-  for (guint i = 0; i < heading->members->len; i++) {
-    const TlBand *band = heading->members->pdata[i];
-    for (guint j = 0; j < band->strips->len; j++) {
-      const TlLane *lane = tl_band_strip(band, j)->lane;
-      if (kinds & 1U << lane->kind)
-        g_ptr_array_add(lanes, (gpointer)lane);
-    }
-  }
-  return lanes->len > n_before;
-}
-
-void
-tl_heading_list_busy_lanes(const TlBand *heading, GPtrArray *lanes)
-{
-  /* Without scheduling, the depth of the stacks shows more than whether anything is open. */
-  if (!list_lanes_of_kinds(heading, 1U << TL_KIND_SCHED | 1U << TL_KIND_STATE, lanes))
-    list_lanes_of_kinds(heading, ~(1U << TL_KIND_COUNTER), lanes);
 }
 
 typedef struct {

@@ -3,14 +3,8 @@
 #include "paint/grouping.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 #define MARGIN_AROUND_TRACE 0.005
-#define HEADING_HEIGHT 26
-#define MIN_BAND_HEIGHT 22
-#define BAND_PADDING 2
-#define MIN_STRIP_HEIGHT 3
-#define MAX_HEIGHT (G_MAXINT / 4)
 
 static TlActivity *
 measure_overview(const TlLayout *layout)
@@ -83,64 +77,14 @@ tl_layout_add_tracks(TlLayout *layout, TlTrace *tracks)
   tl_layout_arrange(layout);
 }
 
-/* A folded band keeps its states and marks, and the outermost lane of its chart. */
-static guint
-count_strips_when_folded(const TlBand *band)
-{
-  for (guint i = 0; i < band->strips->len; i++) {
-    TlKind kind = tl_band_strip(band, i)->lane->kind;
-    if (kind == TL_KIND_SLICE || kind == TL_KIND_CALL)
-      return i + 1;
-  }
-  return band->strips->len;
-}
-
-bool
-tl_band_can_fold(const TlBand *band)
-{
-  return band->members ||
-         (band->owner.cpu == TL_NO_CPU && count_strips_when_folded(band) < band->strips->len);
-}
-
-static void
-size_band(TlBand *band, double text_scale)
-{
-  if (band->members) {
-    band->height = (int)lround(HEADING_HEIGHT * text_scale);
-    return;
-  }
-
-  if (band->sized.text_scale == text_scale && band->sized.stretch == band->stretch &&
-      band->sized.folded == band->folded)
-    return;
-  band->sized.text_scale = text_scale;
-  band->sized.stretch = band->stretch;
-  band->sized.folded = band->folded;
-
-  double scale = band->stretch * text_scale;
-  int y = BAND_PADDING;
-  band->n_shown_strips = band->folded ? count_strips_when_folded(band) : band->strips->len;
-  for (guint i = 0; i < band->n_shown_strips; i++) {
-    TlStrip *strip = tl_band_strip(band, i);
-    strip->y = y;
-    strip->height = MAX((int)(strip->natural_height * scale + 0.5), MIN_STRIP_HEIGHT);
-    y = MIN(y + strip->height, MAX_HEIGHT);
-  }
-
-  y += BAND_PADDING;
-  band->height = MAX(y, (int)lround(MIN_BAND_HEIGHT * text_scale));
-  for (guint i = 0; i < band->n_shown_strips && y < band->height; i++)
-    tl_band_strip(band, i)->y += (band->height - y) / 2;
-}
-
 static void
 append_band(TlLayout *layout, TlBand *band, int *height)
 {
-  size_band(band, layout->text_scale);
+  tl_band_resize(band, layout->text_scale);
   band->visible = true;
   band->index = layout->bands->len;
   band->y = *height;
-  *height = MIN(*height + band->height, MAX_HEIGHT);
+  *height = MIN(*height + band->height, TL_MAX_HEIGHT);
   g_ptr_array_add(layout->bands, band);
 }
 
@@ -215,7 +159,7 @@ tl_layout_expose(TlLayout *layout, TlBand *band, guint32 strip)
   if (!band->pinned && !passes_filter(layout, band) && !passes_filter(layout, band->heading))
     tl_layout_set_filter(layout, NULL);
   band->heading->folded &= band->pinned;
-  band->folded &= strip < count_strips_when_folded(band);
+  band->folded &= strip < tl_band_count_folded_strips(band);
   tl_layout_arrange(layout);
   return true;
 }
@@ -276,36 +220,4 @@ tl_layout_band_index_at(const TlLayout *layout, guint first, guint end, int y)
       end = middle;
   }
   return first;
-}
-
-guint
-tl_band_strip_index_at(const TlBand *band, int y)
-{
-  guint index = 0;
-
-  for (guint step = 1U << g_bit_storage(band->n_shown_strips); step > 0; step /= 2) {
-    if (index + step < band->n_shown_strips && tl_band_strip(band, index + step)->y <= y)
-      index += step;
-  }
-  return index;
-}
-
-char *
-tl_band_full_title(const TlBand *band)
-{
-  if (band->owner_title)
-    return g_strdup_printf("%s · %s", band->owner_title, band->title);
-  return g_strjoin(" ", band->title, band->detail, NULL);
-}
-
-void
-tl_band_list_tracks(const TlBand *band, GArray *tracks)
-{
-  for (guint i = 0; band->members && i < band->members->len; i++)
-    tl_band_list_tracks(band->members->pdata[i], tracks);
-  for (guint i = 0; band->strips && i < band->strips->len; i++) {
-    const TlLane *lane = tl_band_strip(band, i)->lane;
-    if (lane->depth == 0)
-      g_array_append_val(tracks, lane->track);
-  }
 }

@@ -1,5 +1,6 @@
 paint_sources = files(
   'activity.c',
+  'band.c',
   'boxes.c',
   'canvas.c',
   'choices.c',
@@ -11,6 +12,7 @@ paint_sources = files(
   'names.c',
   'overlays.c',
   'overview.c',
+  'painting.c',
   'palette.c',
   'picture.c',
   'ruler.c',

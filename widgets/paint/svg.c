@@ -65,6 +65,21 @@ append_escaped(GString *element, const char *text)
   g_string_append(element, valid->str);
 }
 
+/* CSS drops the whole list for an unquoted name such as "Source Sans 3". */
+static void
+append_families(GString *element, const PangoFontDescription *font)
+{
+  g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
+
+  g_string_append(element, " font-family=\"");
+  for (char **family = families; *family; family++) {
+    g_string_append_c(element, '\'');
+    append_escaped(element, g_strdelimit(g_strstrip(*family), "'\\", ' '));
+    g_string_append(element, "', ");
+  }
+  g_string_append(element, "sans-serif\"");
+}
+
 static char *
 make_element(cairo_t *cr, const PangoFontDescription *font, const char *text, double width)
 {
@@ -84,9 +99,8 @@ make_element(cairo_t *cr, const PangoFontDescription *font, const char *text, do
                 pango_units_to_double(pango_font_description_get_size(font)) * scale);
   append_number(element, "font-weight", pango_font_description_get_weight(font));
   append_colour(element, cairo_get_source(cr));
-  g_string_append(element, " lengthAdjust=\"spacingAndGlyphs\" font-family=\"");
-  append_escaped(element, pango_font_description_get_family(font));
-  g_string_append(element, ", sans-serif\">");
+  append_families(element, font);
+  g_string_append(element, " lengthAdjust=\"spacingAndGlyphs\">");
   append_escaped(element, text);
   g_string_append(element, "</text>");
   return g_string_free(element, FALSE);

@@ -7,7 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_SHARES 6
-/* Only this many of the longest sums name their thread or interrupt. */
+/* Only this many of the longest sums are of a single thread or interrupt. */
 #define MAX_NAMED 3
 #define STEPS_BETWEEN_CHECKS 65536
 
@@ -146,14 +146,21 @@ describe_interrupt(const char *time, const char *name, bool merged)
 }
 
 static char *
+name_threads(const TlTrace *trace, TlUtid foremost, bool has_others)
+{
+  const char *name = tl_trace_string(trace, trace->threads[foremost].name);
+  g_autofree char *thread = name ? g_strdup(name) : tl_describe_thread(trace, foremost);
+
+  /* Translators: %s is a thread. It follows "running in", "asleep in" and "unrecorded in". */
+  return has_others ? g_strdup_printf(_("%s and other threads"), thread) : g_steal_pointer(&thread);
+}
+
+static char *
 describe_sum(const TlWaits *waits, const Sum *sum)
 {
   const TlTrace *trace = waits->trace;
   const TlWaitStep *step = tl_waits_step(waits, sum->longest);
-  /* Translators: it follows "running in", "asleep in" and "unrecorded in". */
-  const char *name =
-      sum->merged ? _("various threads") : tl_trace_string(trace, trace->threads[step->utid].name);
-  g_autofree char *thread = name ? g_strdup(name) : tl_describe_thread(trace, step->utid);
+  g_autofree char *thread = name_threads(trace, step->utid, sum->merged);
   TlQuantity time = tl_format_duration((double)sum->time);
 
   switch (sum->cause) {

@@ -328,9 +328,10 @@ test_sentence_of_many_threads(void)
   g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlWaits) waits = test_ask(trace, 1, 0, 1000);
   g_autoptr(TlWaitSummary) summary = tl_wait_summary_new(waits, NULL);
-  g_assert_true(g_pattern_match_simple("1.00 µs: 676 ns running in various threads, 145 ns waiting "
-                                       "for a CPU, 90 ns running in *2, 89 ns running in *3",
-                                       summary->sentence));
+  g_assert_true(
+      g_pattern_match_simple("1.00 µs: 676 ns running in *4 and other threads, 145 ns waiting "
+                             "for a CPU, 90 ns running in *2, 89 ns running in *3",
+                             summary->sentence));
 }
 
 static void
