@@ -2,6 +2,7 @@
 #include "traces.h"
 
 #define SLICES "select category, name, ts, dur, depth from slice order by ts"
+#define PROBLEMS "select kind, count from problem order by kind"
 #define ENTRY "lttng_ust_cyg_profile:func_entry"
 #define EXIT "lttng_ust_cyg_profile:func_exit"
 
@@ -77,7 +78,8 @@ test_functions(void)
   test_assert_rows(trace, SLICES, "function|0x10|1|5|0\nfunction|0x20|2|3|1\nfunction|0x30|3|2|2");
   test_assert_rows(trace, "select distinct k.name from slice join track k on k.id = track_id",
                    "Functions");
-  test_assert_rows(trace, "select count(*) from problem", "0");
+  /* No state dump says which file holds the four addresses. */
+  test_assert_rows(trace, PROBLEMS, "unknown_binary|4");
 }
 
 static void
@@ -88,7 +90,7 @@ test_functions_without_a_thread(void)
 
   test_assert_rows(trace, "select cpu, k.name, dur from slice join track k on k.id = track_id",
                    "3|Functions|3");
-  test_assert_rows(trace, "select kind, count from problem", "calls_without_thread|1");
+  test_assert_rows(trace, PROBLEMS, "calls_without_thread|1\nunknown_binary|1");
 }
 
 static void
