@@ -9,6 +9,12 @@ intern_frame(TlPerfettoWriter *writer, const TlPerfettoFrame *frame)
   /* Perfetto takes no address from a frame that has no mapping. */
   tl_proto_optional(entry, MAPPING_PATH,
                     tl_perfetto_intern_text(writer, TL_PF_MAPPING_PATHS, frame->module));
+  if (frame->build_id_size) {
+    tl_proto_number(
+        entry, MAPPING_BUILD_ID,
+        tl_perfetto_intern_bytes(writer, TL_PF_BUILD_IDS, frame->build_id, frame->build_id_size));
+    tl_proto_optional(entry, MAPPING_LOAD_BIAS, frame->load_bias);
+  }
   guint32 mapping = tl_perfetto_intern_message(writer, TL_PF_MAPPINGS, entry);
 
   tl_proto_optional(entry, FRAME_FUNCTION,

@@ -38,6 +38,8 @@ gsize tl_perfetto_begin_packet(TlPerfettoWriter *writer, gint64 ts, guint field)
 void tl_perfetto_end_packet(TlPerfettoWriter *writer, gsize data);
 
 /* These return an iid, which holds until the end of the current packet; or 0 for nothing. */
+guint32 tl_perfetto_intern_bytes(TlPerfettoWriter *writer, TlPfTable table, const void *bytes,
+                                 gsize size);
 guint32 tl_perfetto_intern_text(TlPerfettoWriter *writer, TlPfTable table, const char *text);
 /* Takes the fields of a message out of @fields. */
 guint32 tl_perfetto_intern_message(TlPerfettoWriter *writer, TlPfTable table, TlBuffer *fields);

@@ -98,9 +98,15 @@ intern(TlPerfettoWriter *writer, TlPfTable table, const void *bytes, gsize size,
 }
 
 guint32
+tl_perfetto_intern_bytes(TlPerfettoWriter *writer, TlPfTable table, const void *bytes, gsize size)
+{
+  return intern(writer, table, bytes, size, true);
+}
+
+guint32
 tl_perfetto_intern_text(TlPerfettoWriter *writer, TlPfTable table, const char *text)
 {
-  return text ? intern(writer, table, text, strlen(text), true) : 0;
+  return text ? tl_perfetto_intern_bytes(writer, table, text, strlen(text)) : 0;
 }
 
 guint32
@@ -142,6 +148,12 @@ tl_perfetto_writer_problem(TlPerfettoWriter *writer, const char *kind, guint64 c
 
   if (count)
     write_attribute(writer, key, MIN(count, G_MAXINT64));
+}
+
+void
+tl_perfetto_writer_held_samples(TlPerfettoWriter *writer, guint64 count)
+{
+  write_attribute(writer, TL_PF_OWN_HELD_SAMPLES, count);
 }
 
 /* The writer */

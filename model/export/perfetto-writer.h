@@ -25,6 +25,8 @@ void tl_perfetto_writer_bounds(TlPerfettoWriter *writer, gint64 start, gint64 en
 
 /* Problems. They load back as rows of `problem`, and equal ones add up. */
 
+/* How many samples are still to be written. If the last number is not 0, they load as lost. */
+void tl_perfetto_writer_held_samples(TlPerfettoWriter *writer, guint64 count);
 /* @kind is a lower-case identifier, and the message a sentence without the count. */
 void tl_perfetto_writer_problem(TlPerfettoWriter *writer, const char *kind, guint64 count,
                                 const char *message);
@@ -72,6 +74,10 @@ typedef struct {
   const char *file;
   guint32 line;
   guint64 address;
+  /* Optional, for naming it later: the module's build id, and the address less its offset there. */
+  const char *build_id;
+  gsize build_id_size;
+  guint64 load_bias;
 } TlPerfettoFrame;
 
 typedef struct {

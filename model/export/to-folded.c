@@ -37,7 +37,7 @@ clean_name(const char *name)
 
   for (const char *at = name; *at; at = g_utf8_next_char(at)) {
     gunichar character = g_utf8_get_char(at);
-    bool is_blank = character == ' ' || g_unichar_iscntrl(character);
+    bool is_blank = character == ' ' || !tl_is_printable(character);
 
     if (character == ';')
       g_string_append_c(clean, ':');

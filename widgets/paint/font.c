@@ -4,6 +4,7 @@
 #include "paint/font.h"
 
 #include "paint/svg.h"
+#include "sql/value.h"
 
 #include <math.h>
 
@@ -140,9 +141,11 @@ copy_as_one_line(GString *label, const char *text)
   while (size > 0 && (text[size] & 0xc0) == 0x80)
     size--;
   g_string_append_len(g_string_truncate(label, 0), text, (gssize)size);
-  for (char *at = label->str; *at; at++) {
-    if (g_ascii_iscntrl(*at))
+  for (char *at = label->str; *at; at = g_utf8_next_char(at)) {
+    if (!g_ascii_isprint(*at) && !tl_is_printable(g_utf8_get_char(at))) {
+      g_string_erase(label, at - label->str, g_utf8_next_char(at) - at - 1);
       *at = ' ';
+    }
   }
 }
 
