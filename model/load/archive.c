@@ -134,6 +134,9 @@ extract_entry(Extraction *extraction, struct archive_entry *entry, GError **erro
   }
   if (target)
     return tl_file_set_add_link(extraction->files, path, target, error);
+  if (archive_entry_filetype(entry) == AE_IFLNK)
+    return tl_file_set_skip(extraction->files, path,
+                            _("it is a link; unpack the archive to follow it"), error);
   if (archive_entry_filetype(entry) != AE_IFREG)
     return true;
   return copy_data(extraction, error) &&

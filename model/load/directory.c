@@ -12,7 +12,6 @@ typedef struct {
   const char *root;
   TlMonitor *monitor;
   TlFileSet *files;
-  GPtrArray *unreadable;
   /* The paths, from the root, of the folders that are still to be read. */
   GQueue pending;
   /* Their devices and inodes, and those of the folders that are done. */
@@ -37,12 +36,6 @@ avoid_root_and_above(Walk *walk)
     g_string_append(path, "/..");
 }
 
-static void
-note_unreadable(Walk *walk, const char *path)
-{
-  g_ptr_array_add(walk->unreadable, g_strdup_printf("%s: %s", path, g_strerror(errno)));
-}
-
 static bool
 visit(Walk *walk, const char *folder, const char *name, GError **error)
 {
@@ -51,10 +44,10 @@ visit(Walk *walk, const char *folder, const char *name, GError **error)
   struct stat status;
 
   if (stat(full_path, &status) != 0)
-    note_unreadable(walk, path);
-  else if (S_ISREG(status.st_mode))
+    return tl_file_set_skip(walk->files, path, g_strerror(errno), error);
+  if (S_ISREG(status.st_mode))
     return tl_file_set_add(walk->files, path, 0, status.st_size, error);
-  else if (S_ISDIR(status.st_mode) && is_first_visit(walk, &status))
+  if (S_ISDIR(status.st_mode) && is_first_visit(walk, &status))
     g_queue_push_tail(&walk->pending, g_steal_pointer(&path));
   return true;
 }
@@ -80,12 +73,11 @@ read_folder(Walk *walk, const char *folder, GError **error)
   struct dirent **entries;
   int n_entries = scandir(full_path, &entries, is_visible, compare_entries);
 
+  if (n_entries < 0 && *folder)
+    return tl_file_set_skip(walk->files, folder, g_strerror(errno), error);
   if (n_entries < 0) {
-    if (*folder)
-      note_unreadable(walk, folder);
-    else
-      tl_set_error_from_errno(error);
-    return *folder;
+    tl_set_error_from_errno(error);
+    return false;
   }
 
   bool going = tl_monitor_check(walk->monitor, error);
@@ -98,11 +90,11 @@ read_folder(Walk *walk, const char *folder, GError **error)
 }
 
 TlFileSet *
-tl_directory_list(const char *root, TlMonitor *monitor, GPtrArray *unreadable, GError **error)
+tl_directory_list(const char *root, TlMonitor *monitor, GError **error)
 {
   g_autoptr(TlFileSet) files = tl_file_set_new_on_disk(root, monitor);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  Walk walk = {root, monitor, files, unreadable, G_QUEUE_INIT, seen};
+  Walk walk = {root, monitor, files, G_QUEUE_INIT, seen};
 
   avoid_root_and_above(&walk);
   bool going = read_folder(&walk, "", error);

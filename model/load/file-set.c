@@ -19,6 +19,7 @@ struct TlFileSet {
   int descriptor;
   GHashTable *entries;
   GPtrArray *listed;
+  GPtrArray *skipped;
   TlFolder folder;
   /* Guards the entries' descriptors. */
   GMutex mutex;
@@ -53,6 +54,7 @@ tl_file_set_new_packed(int descriptor, TlMonitor *monitor)
   set->descriptor = descriptor;
   set->entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_entry);
   set->listed = g_ptr_array_new();
+  set->skipped = g_ptr_array_new_with_free_func(g_free);
   g_mutex_init(&set->mutex);
   return set;
 }
@@ -73,6 +75,7 @@ tl_file_set_free(TlFileSet *set)
     close(set->descriptor);
   g_mutex_clear(&set->mutex);
   g_ptr_array_unref(set->listed);
+  g_ptr_array_unref(set->skipped);
   g_hash_table_unref(set->entries);
   g_free(set->root);
   g_free(set);
@@ -172,14 +175,34 @@ normalise(const char *path)
   return g_strdup(g_path_skip_root(absolute));
 }
 
+static bool
+check_room(const TlFileSet *set, GError **error)
+{
+  if (g_hash_table_size(set->entries) + set->skipped->len < TL_MAX_FILES)
+    return true;
+  g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("it holds more than %d files, which is the limit"),
+              TL_MAX_FILES);
+  return false;
+}
+
+bool
+tl_file_set_skip(TlFileSet *set, const char *path, const char *reason, GError **error)
+{
+  g_ptr_array_add(set->skipped, g_strdup_printf("%s: %s", path, reason));
+  return check_room(set, error);
+}
+
+const GPtrArray *
+tl_file_set_get_skipped(const TlFileSet *set)
+{
+  return set->skipped;
+}
+
 bool
 tl_file_set_add(TlFileSet *set, const char *path, guint64 offset, guint64 size, GError **error)
 {
-  if (g_hash_table_size(set->entries) >= TL_MAX_FILES) {
-    g_set_error(error, TL_ERROR, TL_ERROR_LIMIT,
-                _("it holds more than %d files, which is the limit"), TL_MAX_FILES);
+  if (!check_room(set, error))
     return false;
-  }
 
   Entry *entry = g_new(Entry, 1);
   char *full_path = normalise(path);
@@ -203,14 +226,16 @@ tl_file_set_add_link(TlFileSet *set, const char *path, const char *target, GErro
   g_autofree char *target_path = normalise(target);
   const Entry *entry = g_hash_table_lookup(set->entries, target_path);
 
-  return !entry || (tl_monitor_count_growth(set->monitor, entry->file.size, error) &&
-                    tl_file_set_add(set, path, entry->offset, entry->file.size, error));
+  if (!entry)
+    return tl_file_set_skip(set, path, _("it is a link; unpack the archive to follow it"), error);
+  return tl_monitor_count_growth(set->monitor, entry->file.size, error) &&
+         tl_file_set_add(set, path, entry->offset, entry->file.size, error);
 }
 
 static bool
 is_desktop_clutter(const TlFile *file)
 {
-  return file->name[0] == '.' || g_str_has_prefix(file->path, "__MACOSX/") ||
+  return tl_name_is_hidden(file->name) || g_str_has_prefix(file->path, "__MACOSX/") ||
          strstr(file->path, "/__MACOSX/");
 }
 

@@ -23,8 +23,12 @@ bool tl_name_is_hidden(const char *name);
  * file starts. */
 bool tl_file_set_add(TlFileSet *set, const char *path, guint64 offset, guint64 size,
                      GError **error);
-/* Adds a second name for @target, if there is such a file. */
+/* Adds a second name for @target, or skips it if there is no such file. */
 bool tl_file_set_add_link(TlFileSet *set, const char *path, const char *target, GError **error);
+/* Notes something that is there and cannot be read. */
+bool tl_file_set_skip(TlFileSet *set, const char *path, const char *reason, GError **error);
+/* A line for each, which starts with its path. */
+const GPtrArray *tl_file_set_get_skipped(const TlFileSet *set);
 
 /* Ends the adding. The folder's top is the deepest one that holds every file, so that wrapping
  * makes no difference. */

@@ -34,8 +34,9 @@ set_fingerprint(TlImporter *importer, char *fingerprint)
   g_free(fingerprint);
 }
 
-void
-tl_import_report_skipped(TlImporter *importer, const GPtrArray *reasons)
+/* Each reason starts with a path. */
+static void
+report_skipped(TlImporter *importer, const GPtrArray *reasons)
 {
   for (guint i = 0; i < MIN(reasons->len, MAX_NAMED_SKIPS); i++) {
     g_autofree char *reason = tl_escape_unprintable(reasons->pdata[i]);
@@ -77,9 +78,8 @@ import_archive(TlImporter *importer, const TlOrigin *origin, const char *kind, T
     return false;
 
   TlOrigin inside = {origin->name, .n_layers = content->n_layers + 1};
-  const TlFolder *folder = tl_file_set_finish(files);
   tl_content_drain(content);
-  return tl_import_folder(importer, &inside, tl_recognise_folder(folder), folder, error);
+  return tl_import_files(importer, &inside, files, false, error);
 }
 
 static const TlFormat *
@@ -165,8 +165,8 @@ tl_import_stream(TlImporter *importer, const TlOrigin *origin, GInputStream *str
   return imported;
 }
 
-const TlFormat *
-tl_recognise_folder(const TlFolder *folder)
+static const TlFormat *
+recognise_folder(const TlFolder *folder)
 {
   for (const TlFormat *const *format = tl_formats; *format && folder->n_files; format++) {
     if ((*format)->recognise_folder && (*format)->recognise_folder(folder))
@@ -209,7 +209,7 @@ import_members(TlImporter *importer, const TlOrigin *origin, const TlFolder *fol
   }
 
   if (skipped->len < folder->n_files) {
-    tl_import_report_skipped(importer, skipped);
+    report_skipped(importer, skipped);
     return true;
   }
   if (refusal)
@@ -247,16 +247,13 @@ report_bystanders(TlImporter *importer, const TlFormat *loaded, const TlFolder *
       g_ptr_array_add(reasons, g_strdup_printf(_("%s: it is a trace of its own; open it by itself"),
                                                tl_file_get_full_path(file)));
   }
-  tl_import_report_skipped(importer, reasons);
+  report_skipped(importer, reasons);
 }
 
-bool
-tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *format,
-                 const TlFolder *folder, GError **error)
+static bool
+import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *format,
+              const TlFolder *folder, GError **error)
 {
-  if (!format)
-    return import_members(importer, origin, folder, error);
-
   begin_source(importer, origin);
   if (!format->import_folder(&importer->import, folder, error))
     return false;
@@ -264,4 +261,18 @@ tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *f
     set_fingerprint(importer, tl_fingerprint_folder(folder));
   report_bystanders(importer, format, folder);
   return true;
+}
+
+bool
+tl_import_files(TlImporter *importer, const TlOrigin *origin, TlFileSet *files, bool as_whole,
+                GError **error)
+{
+  const TlFolder *folder = tl_file_set_finish(files);
+  const TlFormat *format = recognise_folder(folder);
+  bool imported = format ? import_folder(importer, origin, format, folder, error)
+                         : !as_whole && import_members(importer, origin, folder, error);
+
+  if (imported)
+    report_skipped(importer, tl_file_set_get_skipped(files));
+  return imported;
 }

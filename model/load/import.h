@@ -27,11 +27,7 @@ typedef struct {
 bool tl_import_stream(TlImporter *importer, const TlOrigin *origin, GInputStream *stream,
                       GError **error);
 
-/* The format whose traces are folders like this one, or NULL. */
-const TlFormat *tl_recognise_folder(const TlFolder *folder);
-/* With no @format, it loads each file that is a trace. */
-bool tl_import_folder(TlImporter *importer, const TlOrigin *origin, const TlFormat *format,
-                      const TlFolder *folder, GError **error);
-
-/* Reports the files that were left out. Each reason starts with a path. */
-void tl_import_report_skipped(TlImporter *importer, const GPtrArray *reasons);
+/* Loads the files as one trace, or else each that is a trace. With @as_whole, it fails and sets no
+ * error unless they are one. */
+bool tl_import_files(TlImporter *importer, const TlOrigin *origin, TlFileSet *files, bool as_whole,
+                     GError **error);

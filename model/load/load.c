@@ -88,27 +88,13 @@ load_file(Load *load, const TlOrigin *origin, GError **error)
   return loaded;
 }
 
-/* With @as_whole, it fails and sets no error unless the files together are one trace. */
-static bool
-load_files(Load *load, const char *name, TlFileSet *files, bool as_whole, GError **error)
-{
-  const TlFolder *folder = tl_file_set_finish(files);
-  const TlFormat *format = tl_recognise_folder(folder);
-  TlOrigin origin = {name, .on_disk = true};
-
-  return (format || !as_whole) && tl_import_folder(&load->importer, &origin, format, folder, error);
-}
-
 static bool
 load_directory(Load *load, const char *path, bool as_whole, GError **error)
 {
-  g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(TlFileSet) files = tl_directory_list(path, load->importer.monitor, unreadable, error);
+  g_autoptr(TlFileSet) files = tl_directory_list(path, load->importer.monitor, error);
 
-  if (!files || !load_files(load, path, files, as_whole, error))
-    return false;
-  tl_import_report_skipped(&load->importer, unreadable);
-  return true;
+  return files && tl_import_files(&load->importer, &(TlOrigin){path, .on_disk = true}, files,
+                                  as_whole, error);
 }
 
 /* A stream file that has strayed from its folder: its importer can say what is missing. */
@@ -119,7 +105,8 @@ load_stray_part(Load *load, const char *path, guint64 size, GError **error)
   g_autofree char *name = g_path_get_basename(path);
   g_autoptr(TlFileSet) files = tl_file_set_new_on_disk(parent, load->importer.monitor);
 
-  return tl_file_set_add(files, name, 0, size, error) && load_files(load, path, files, true, error);
+  return tl_file_set_add(files, name, 0, size, error) &&
+         tl_import_files(&load->importer, &(TlOrigin){path, .on_disk = true}, files, true, error);
 }
 
 /* Fails and sets no error if the file is no part of a trace folder. */

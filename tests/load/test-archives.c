@@ -52,6 +52,8 @@ test_trace_files(gconstpointer format)
   g_assert_cmpstr(trace->sources[2].name, ==, test_path("all/d/in/c"));
   test_assert_rows(trace, "select count(*), count(distinct track_id) from slice", "9|3");
   test_assert_rows(trace, "select kind, message from problem",
+                   "clocks_unknown|The traces of one folder or archive are not known to share a "
+                   "clock. Each is shown at its own times.\n"
                    "skipped_files|Skipped d/n: not a trace in any format that Tracelane reads");
 }
 
@@ -112,6 +114,21 @@ test_links_and_repeats(void)
   g_autoptr(TlTrace) trace = load_bytes(archive);
 
   test_assert_rows(trace, "select count(*) from slice group by track_id", "2\n2");
+  test_assert_rows(trace, "select message from problem where kind = 'skipped_files'",
+                   "Skipped c: it is a link; unpack the archive to follow it");
+}
+
+static void
+test_clutter_from_windows(void)
+{
+  g_autoptr(GBytes) json = slices_json(2);
+  g_autoptr(GBytes) clutter = g_bytes_new_static("[.ShellClassInfo]", 17);
+  Member members[] = {{"d/a", json}, {"d/desktop.ini", clutter}, {"Thumbs.db", clutter}, {NULL}};
+  g_autoptr(GBytes) archive = pack_archive(ARCHIVE_FORMAT_ZIP, members);
+  g_autoptr(TlTrace) trace = load_bytes(archive);
+
+  g_assert_cmpuint(count_slices(trace), ==, 2);
+  g_assert_cmpuint(trace->n_problems, ==, 0);
 }
 
 static void
@@ -178,5 +195,6 @@ main(int argc, char **argv)
   g_test_add_func("/load/archive/paths-are-not-written", test_paths_are_not_written);
   g_test_add_func("/load/archive/names-in-any-locale", test_names_in_any_locale);
   g_test_add_func("/load/archive/nesting-limit", test_nesting_limit);
+  g_test_add_func("/load/archives/clutter-from-windows", test_clutter_from_windows);
   return g_test_run();
 }
