@@ -17,7 +17,7 @@ parse_of(const char *option, const char *value, gpointer data, GError **error)
 
 const GOptionEntry tl_adding_up_options[] = {
     {"of", 0, 0, G_OPTION_ARG_CALLBACK, parse_of,
-     N_("What to add up; slices, unless the trace has none"), "slices|samples"},
+     N_("What to add up; slices, unless only samples show what threads did"), "slices|samples"},
     {"unit", 0, 0, G_OPTION_ARG_STRING, &tl_adding_up.unit,
      N_("Add up the samples that have this unit"), N_("UNIT")},
     G_OPTION_ENTRY_NULL,

@@ -40,6 +40,13 @@ tl_output_error(GError **error)
   return false;
 }
 
+bool
+tl_invocation_print(const TlInvocation *invocation, const TlResult *rows, GError **error)
+{
+  return tl_write_result(rows, invocation->output, invocation->format, NULL, error) ||
+         tl_output_error(error);
+}
+
 void
 tl_report(const char *format, ...)
 {
@@ -52,7 +59,7 @@ tl_report(const char *format, ...)
   g_autofree char *valid = g_utf8_make_valid(message, -1);
   g_autoptr(GString) line = g_string_new(NULL);
   tl_append_printable(line, valid);
-  fprintf(stderr, "%s: %s\n", g_get_prgname(), line->str);
+  fprintf(stderr, TL_PROGRAM ": %s\n", line->str);
 }
 
 static gboolean
@@ -96,8 +103,7 @@ new_context(const TlCommand *command, TlInvocation *invocation)
        N_("Print a table (the default), CSV or JSON"), "table|csv|json"},
       G_OPTION_ENTRY_NULL,
   };
-  g_autofree char *usage = g_strjoin(" ", command->name, _(command->arguments), NULL);
-  GOptionContext *context = g_option_context_new(usage);
+  GOptionContext *context = g_option_context_new(_(command->arguments));
   GOptionGroup *group = g_option_group_new(command->name, "", "", invocation, NULL);
 
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);

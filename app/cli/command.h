@@ -5,6 +5,8 @@
 #include "sql/row-writer.h"
 #include "store/trace.h"
 
+#define TL_PROGRAM "tracelane-cli"
+
 typedef struct {
   /* As they were typed. */
   GStrv traces;
@@ -53,6 +55,9 @@ extern const TlCommand tl_command_why;
 
 /* @arguments start with the command's name. */
 bool tl_command_run(const TlCommand *command, char **arguments, GError **error);
+
+/* Writes the rows to standard output, in the format that was asked for. */
+bool tl_invocation_print(const TlInvocation *invocation, const TlResult *rows, GError **error);
 
 /* Sets an error of wrong usage, and returns false. */
 bool tl_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -103,8 +103,7 @@ write_rows(const TlInvocation *invocation, const TlComparison *comparison, GErro
                               tl_weight_value(row->self.sides[TL_AFTER]),
                               tl_weight_value(tl_change_amount(row->self))});
   }
-  return tl_write_result(result, invocation->output, invocation->format, NULL, error) ||
-         tl_output_error(error);
+  return tl_invocation_print(invocation, result, error);
 }
 
 static bool

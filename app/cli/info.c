@@ -6,7 +6,6 @@
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
 
-/* The formats of the sources, each named once. */
 /* JSON */
 
 static JsonArray *
@@ -16,9 +15,8 @@ sources_as_json(const TlTrace *trace)
 
   for (guint32 i = 0; i < trace->n_sources; i++) {
     JsonObject *object = json_object_new();
-    g_autofree char *name = g_utf8_make_valid(trace->sources[i].name, -1);
 
-    json_object_set_string_member(object, "name", name);
+    json_object_set_string_member(object, "name", trace->sources[i].name);
     json_object_set_string_member(object, "format", trace->sources[i].format);
     json_array_add_object_element(array, object);
   }
@@ -130,8 +128,7 @@ run_info(const TlInvocation *invocation, GError **error)
     return print_json(invocation->output, trace, counts, error) || tl_output_error(error);
 
   g_autoptr(TlResult) facts = list_facts(trace, counts, invocation->format == TL_ROWS_TABLE);
-  return tl_write_result(facts, invocation->output, invocation->format, NULL, error) ||
-         tl_output_error(error);
+  return tl_invocation_print(invocation, facts, error);
 }
 
 const TlCommand tl_command_info = {

@@ -1,8 +1,10 @@
 #include "loading.h"
 
+#include "base/time-text.h"
 #include "load/load.h"
-#include "times.h"
+#include "load/stream.h"
 
+#include <dirent.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -55,6 +57,21 @@ apply_shift(const char *shift, TlLoadInput *inputs, guint n_inputs, GError **err
   return true;
 }
 
+/* g_dir_open() would call a name that is not UTF-8 "(null)". */
+static bool
+check_folder(const char *path, GError **error)
+{
+  DIR *folder = opendir(path);
+
+  if (!folder) {
+    tl_set_error_from_errno(error);
+    g_prefix_error(error, "%s: ", path);
+    return false;
+  }
+  closedir(folder);
+  return true;
+}
+
 static void
 report_problems(const TlTrace *trace, const char *prefix)
 {
@@ -79,11 +96,9 @@ load(const TlInvocation *invocation, guint first, guint count, GError **error)
   for (char **shift = invocation->shifts; shift && *shift; shift++)
     if (!apply_shift(*shift, inputs, n_inputs, error))
       return NULL;
-  for (char **folder = invocation->symbol_folders; folder && *folder; folder++) {
-    g_autoptr(GDir) listing = g_dir_open(*folder, 0, error);
-    if (!listing)
+  for (char **folder = invocation->symbol_folders; folder && *folder; folder++)
+    if (!check_folder(*folder, error))
       return NULL;
-  }
 
   gint64 now = g_get_monotonic_time();
   Progress progress = {now, now + PROGRESS_DELAY};

@@ -3,8 +3,11 @@
 #include "out-of-memory.h"
 #include "places.h"
 
+#include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define EXIT_USAGE 2
 #define EXIT_THRESHOLD 3
@@ -26,6 +29,17 @@ print_help(void)
          g_get_prgname());
 }
 
+/* Help then shows the command in its place, and a wrong usage leads to that help. */
+static bool
+run_command(const TlCommand *command, char **arguments, int *status, GError **error)
+{
+  g_autofree char *name = g_strjoin(" ", TL_PROGRAM, command->name, NULL);
+
+  g_set_prgname(name);
+  return command->run_alone ? command->run_alone(arguments, status, error)
+                            : tl_command_run(command, arguments, error);
+}
+
 static bool
 run(char **arguments, int *status, GError **error)
 {
@@ -35,8 +49,7 @@ run(char **arguments, int *status, GError **error)
     return tl_usage_error(error, _("no command was given"));
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
     if (g_str_equal(name, commands[i]->name))
-      return commands[i]->run_alone ? commands[i]->run_alone(arguments, status, error)
-                                    : tl_command_run(commands[i], arguments, error);
+      return run_command(commands[i], arguments, status, error);
 
   if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name))
     print_help();
@@ -47,6 +60,16 @@ run(char **arguments, int *status, GError **error)
   return true;
 }
 
+/* GLib prints a command's help and exits, whether or not that could be written. */
+static void
+check_help_was_written(void)
+{
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    tl_report("%s: %s", _("standard output"), g_strerror(errno));
+    _exit(EXIT_FAILURE);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -54,12 +77,15 @@ main(int argc, char **argv)
   int status = EXIT_SUCCESS;
 
   tl_use_language_of_user();
+  /* Arguments and output are UTF-8 in any locale. In C, GLib would refuse "3µs". */
+  setlocale(LC_CTYPE, "C.UTF-8");
   tl_exit_when_out_of_memory();
-  g_set_prgname("tracelane-cli");
+  g_set_prgname(TL_PROGRAM);
+  atexit(check_help_was_written);
 
   if (run(argv + MIN(argc, 1), &status, &error))
     return status;
-  if (error->domain == G_OPTION_ERROR) {
+  if (error->domain == G_OPTION_ERROR || error->domain == G_CONVERT_ERROR) {
     tl_report(_("%s (see %s --help)"), error->message, g_get_prgname());
     return EXIT_USAGE;
   }

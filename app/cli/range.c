@@ -25,11 +25,20 @@ tl_range_parse(const char *text, TlRange *range, GError **error)
          (!*ends[1] || parse_bound(ends[1], &range->to, error));
 }
 
+/* A time with a unit counts from the start of the trace, and a bare integer is already a ts. */
+static gint64
+to_ts(TlTime time, const TlTrace *trace)
+{
+  gint64 ts = time.nanoseconds + (time.has_unit ? trace->start : 0);
+
+  return CLAMP(ts, -TL_MAX_TIME, TL_MAX_TIME);
+}
+
 TlScope *
 tl_range_to_scope(TlRange range, TlTrace *trace, const char *option, GError **error)
 {
-  gint64 first = range.from.given ? tl_time_to_ts(range.from.time, trace) : trace->start;
-  gint64 last = range.to.given ? tl_time_to_ts(range.to.time, trace) : MAX(trace->end, first);
+  gint64 first = range.from.given ? to_ts(range.from.time, trace) : trace->start;
+  gint64 last = range.to.given ? to_ts(range.to.time, trace) : MAX(trace->end, first);
 
   if (!range.from.given && !range.to.given)
     return tl_scope_new_whole(trace);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/scope.h"
-#include "times.h"
+#include "base/time-text.h"
 
 typedef struct {
   bool given;

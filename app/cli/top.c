@@ -91,8 +91,7 @@ run_top(const TlInvocation *invocation, GError **error)
     add_samples(result, scope, source);
   else
     return false;
-  return tl_write_result(result, invocation->output, invocation->format, NULL, error) ||
-         tl_output_error(error);
+  return tl_invocation_print(invocation, result, error);
 }
 
 const TlCommand tl_command_top = {

@@ -69,7 +69,8 @@ test_help(void)
 {
   assert_prints("--version", "tracelane-cli " TL_VERSION "\n");
   assert_prints("--help", "Usage: *info*query*");
-  assert_prints("query --help", "*--format*--run*--shift*");
+  assert_prints("query --help",
+                "*tracelane-cli query [OPTION…] TRACE… SQL*--format*--run*--shift*");
 }
 
 static void
@@ -125,6 +126,15 @@ test_times(void)
 }
 
 static void
+test_c_locale(void)
+{
+  g_setenv("LC_ALL", "C", TRUE);
+  assert_prints("top whole --format csv --from 8µs", "name,count,self,total\nwalk,1,2000,2000\n");
+  assert_prints("top --help", "*TRACE…*");
+  g_setenv("LC_ALL", "C.UTF-8", TRUE);
+}
+
+static void
 test_wrong_usage(void)
 {
   static const char *const cases[][2] = {
@@ -134,7 +144,9 @@ test_wrong_usage(void)
       {"query whole", "needs TRACE… SQL"},
       {"info whole --colour", "--colour"},
       {"info whole --format xml", "table, csv or json"},
+      {"info whole --run 0", "(see tracelane-cli info --help)"},
       {"info whole --run 0", "--run"},
+      {"info whole --format \xff", "Invalid byte"},
       {"info whole --shift 1=1s", "from 0 to 0"},
       {"info whole --shift 0", "INDEX=T"},
       {"info whole --shift 0=1.5", "not a time"},
@@ -155,6 +167,9 @@ test_failures(void)
   assert_fails("query whole 'select * from \"\033[2J\n\"'", 1, "\\u001b[2J\\n");
   assert_fails("query whole 'select nam from slice'", 1, "line 1, column 8: no such column: nam");
   assert_fails("query whole 'select 1' >/dev/full", 1, "standard output: ");
+  assert_fails("--help >/dev/full", 1, "standard output: No space");
+  assert_fails("top --help >/dev/full", 1, "standard output: No space");
+  assert_fails("top whole --symbols no\xff", 1, "no�: No such file");
   assert_fails("info whole --format json >/dev/full", 1, "standard output: ");
   assert_prints(
       "query whole --format csv 'with recursive n(i) as (select 1 union all select i from "
@@ -217,6 +232,7 @@ main(int argc, char **argv)
   g_test_add_func("/cli/query-formats", test_query_formats);
   g_test_add_func("/cli/info", test_info);
   g_test_add_func("/cli/times", test_times);
+  g_test_add_func("/cli/c-locale", test_c_locale);
   g_test_add_func("/cli/wrong-usage", test_wrong_usage);
   g_test_add_func("/cli/samples-lead", test_samples_lead_where_no_thread_has_slices);
   g_test_add_func("/cli/notes", test_notes_are_drawn);
