@@ -3,6 +3,7 @@
 #include "base/time-text.h"
 #include "base/units.h"
 #include "load/inputs.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -110,7 +111,7 @@ static GtkWidget *
 make_row(const TlSource *source, const TlScope *range)
 {
   g_autofree char *name = g_path_get_basename(source->name);
-  g_autofree char *title = g_markup_escape_text(name, -1);
+  g_autofree char *title = tl_markup_of(name);
   g_autofree char *span =
       /* Translators: a length of time, and when it starts. */
       g_strdup_printf(_("%s from %s"),
@@ -180,17 +181,15 @@ void
 tl_tab_ask_for_shifts(TlTab *tab)
 {
   TlViewState *state = tl_trace_view_get_state(tl_tab_get_view(tab));
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-      GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(tab))), _("Align Traces"),
+  AdwMessageDialog *dialog = tl_question_new(
+      tab, _("Align Traces"),
       _("A shift, such as -20ms, is added to each trace’s times. Threads with the same ids are "
-        "joined where the traces then overlap.")));
+        "joined where the traces then overlap."),
+      "align", _("_Align"));
   GPtrArray *entries = g_ptr_array_new();
 
   g_ptr_array_set_size(entries, (int)g_strv_length((GStrv)tl_tab_get_paths(tab)));
   g_object_set_data_full(G_OBJECT(dialog), "entries", entries, (GDestroyNotify)g_ptr_array_unref);
-  adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "align", _("_Align"), NULL);
-  adw_message_dialog_set_response_appearance(dialog, "align", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response(dialog, "align");
   adw_message_dialog_set_extra_child(dialog, make_list(dialog, tl_view_state_get_scope(state)));
   g_signal_connect_object(dialog, "response::align", G_CALLBACK(apply_shifts), tab, 0);
   gtk_window_present(GTK_WINDOW(dialog));

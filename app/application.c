@@ -1,5 +1,6 @@
 #include "application.h"
 
+#include "choosing.h"
 #include "compare/comparison-window.h"
 #include "config.h"
 #include "opening.h"

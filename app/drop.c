@@ -2,6 +2,7 @@
  * portal, which before 1.19 fails on folders, and gives a file away from the rest of its trace. */
 #include "drop.h"
 
+#include "choosing.h"
 #include "opening.h"
 
 #include <glib/gstdio.h>

@@ -12,7 +12,6 @@ endif
 app_sources = files(
   'aligning.c',
   'application.c',
-  'choosing.c',
   'drop.c',
   'kept-view.c',
   'notes.c',

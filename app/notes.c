@@ -6,6 +6,7 @@
 #include "notes/shelf.h"
 #include "opening.h"
 #include "paint/flags.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -24,14 +25,15 @@ on_row_activated(GtkListBox *list, GtkListBoxRow *row, TlViewState *state)
 static GtkWidget *
 make_row(const TlTrace *trace, const TlNote *note)
 {
+  g_autofree char *text = tl_line_of(*note->text ? note->text : _("Note"));
   g_autofree char *when = tl_describe_note_time(trace, note);
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
   GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
 
-  gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", *note->text ? note->text : _("Note"),
-                                   "xalign", 0.0F, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                   "ellipsize", PANGO_ELLIPSIZE_END, "lines", 4, "width-chars", 36,
-                                   "max-width-chars", 36, NULL));
+  gtk_box_append(box,
+                 g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0F, "wrap", TRUE,
+                              "wrap-mode", PANGO_WRAP_WORD_CHAR, "ellipsize", PANGO_ELLIPSIZE_END,
+                              "lines", 4, "width-chars", 36, "max-width-chars", 36, NULL));
   gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", when, "xalign", 0.0F, "css-classes",
                                    (const char *[]){"caption", "dim-label", NULL}, NULL));
   g_object_set_data_full(G_OBJECT(row), "note", tl_note_copy(note), (GDestroyNotify)tl_note_free);
@@ -79,7 +81,7 @@ save_to(GtkWidget *widget, const char *const *paths)
   if (output && tl_output_finish_with(output, json, &error))
     tl_window_toast(window, _("Notes saved"));
   else
-    tl_window_alert(window, _("Cannot Save Notes"), error->message);
+    tl_alert(window, _("Cannot Save Notes"), error->message);
 }
 
 void
@@ -108,11 +110,9 @@ tell_of_other_trace(TlWindow *window, TlNotes *notes)
   g_autofree char *text = g_strdup_printf(
       _("They are about “%s”, which is not open here. They will show whenever you open it."),
       g_array_index(notes->traces, TlNotedTrace, 0).name);
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(window), _("Notes Kept"), text));
+  AdwMessageDialog *dialog = tl_alert_new(window, _("Notes Kept"), text);
 
   g_object_set_data_full(G_OBJECT(dialog), "notes", notes, (GDestroyNotify)tl_notes_free);
-  adw_message_dialog_add_response(dialog, "close", _("_Close"));
   if (view) {
     adw_message_dialog_add_response(dialog, "adopt", _("_Add to This Trace"));
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_adoption_answered), view, 0);
@@ -148,7 +148,7 @@ tl_window_open_notes(TlWindow *window, const char *path)
   if (!notes && (error->domain != TL_ERROR || error->code == TL_ERROR_NOT_A_TRACE))
     return false;
   if (!notes || !tl_shelf_import(notes, &error)) {
-    tl_window_alert(window, _("Cannot Open Notes"), error->message);
+    tl_alert(window, _("Cannot Open Notes"), error->message);
     return true;
   }
 

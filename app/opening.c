@@ -3,6 +3,7 @@
 #include "load/inputs.h"
 #include "load/load.h"
 #include "notes/notebook.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -16,12 +17,6 @@ struct TlOpening {
   GStrv symbol_folders;
   _Atomic double progress;
 };
-
-char *
-tl_path_of_file(GFile *file)
-{
-  return g_file_is_native(file) ? g_file_get_path(file) : g_file_get_uri(file);
-}
 
 bool
 tl_path_is_pipe(const char *path)
@@ -39,7 +34,8 @@ tl_paths_title(const char *const *paths)
   GString *title = g_string_new(NULL);
 
   for (gsize i = 0; paths[i]; i++) {
-    g_autofree char *name = g_filename_display_basename(paths[i]);
+    g_autofree char *base = g_filename_display_basename(paths[i]);
+    g_autofree char *name = tl_line_of(base);
 
     g_string_append(title, i ? " + " : "");
     if (g_str_equal(paths[i], TL_EXAMPLE_PATH))

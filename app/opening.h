@@ -8,8 +8,6 @@
 /* Stands for the bundled example among paths. */
 #define TL_EXAMPLE_PATH ("resource://" TL_EXAMPLE_RESOURCE)
 
-/* A file with no local path gets its URI, which the loader then refuses by that name. */
-char *tl_path_of_file(GFile *file);
 /* Whether it can be read only once, and only by this process. */
 bool tl_path_is_pipe(const char *path);
 /* A short name for a tab. */

@@ -1,6 +1,7 @@
 #include "problems.h"
 
 #include "base/units.h"
+#include "telling.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -18,10 +19,11 @@ tl_problems_list_new(const char *title, const TlProblem *problems, guint32 n_pro
     GtkWidget *count =
         g_object_new(GTK_TYPE_LABEL, "label", tl_format_count(problems[i].count).text, "xalign",
                      1.0F, "yalign", 0.0F, NULL);
+    g_autofree char *line = tl_line_of(problems[i].message);
     GtkWidget *message =
-        g_object_new(GTK_TYPE_LABEL, "label", problems[i].message, "xalign", 0.0F, "wrap", TRUE,
-                     "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 44, "max-width-chars", 44,
-                     "selectable", TRUE, "focusable", FALSE, NULL);
+        g_object_new(GTK_TYPE_LABEL, "label", line, "xalign", 0.0F, "wrap", TRUE, "wrap-mode",
+                     PANGO_WRAP_WORD_CHAR, "width-chars", 44, "max-width-chars", 44, "selectable",
+                     TRUE, "focusable", FALSE, NULL);
 
     gtk_widget_add_css_class(count, "numeric");
     gtk_widget_add_css_class(count, "dim-label");

@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "opening.h"
+#include "telling.h"
 
 #include <adwaita.h>
 
@@ -32,7 +33,9 @@ compare_newest_first(gconstpointer a, gconstpointer b)
 static GtkWidget *
 make_label(const char *text, PangoEllipsizeMode ellipsize)
 {
-  return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0F, "ellipsize", ellipsize,
+  g_autofree char *line = tl_line_of(text);
+
+  return g_object_new(GTK_TYPE_LABEL, "label", line, "xalign", 0.0F, "ellipsize", ellipsize,
                       "single-line-mode", TRUE, "max-width-chars", 40, NULL);
 }
 

@@ -2,7 +2,9 @@
 
 #include "application.h"
 #include "bin-focus.h"
+#include "controls.h"
 #include "opening.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -133,7 +135,7 @@ update_clock_banner(TlTab *self, const TlTrace *trace)
       g_autofree char *text =
           g_strdup_printf(_("“%s” is not known to be on the same clock as the rest"), name);
 
-      gtk_label_set_text(self->clock_label, text);
+      tl_label_set_line(self->clock_label, text);
       gtk_widget_set_visible(self->clock_banner, TRUE);
       return;
     }
@@ -147,6 +149,7 @@ show_trace(TlTab *self, TlLayout *layout)
   TlNotebook *notebook = tl_notebook_new(tl_layout_trace(layout), &unreadable);
 
   set_paths(self, tl_opening_paths(self->opening));
+  tl_drop_focus(self->view_bin);
   adw_bin_set_child(self->view_bin, tl_trace_view_new(layout, notebook, tl_tab_get_view(self)));
   update_clock_banner(self, tl_layout_trace(layout));
   g_signal_connect_object(notebook, "failed", G_CALLBACK(on_notes_failed), self, G_CONNECT_SWAPPED);
@@ -170,7 +173,7 @@ on_loaded(gpointer owner, gpointer layout, const GError *error)
   else if (tl_tab_get_view(self))
     g_signal_emit(self, failed_signal, 0, _("Cannot Open Trace"), error->message);
   else
-    gtk_label_set_text(self->refusal_label, error->message);
+    tl_label_set_line(self->refusal_label, error->message);
   show_outcome(self);
 }
 

@@ -4,6 +4,7 @@
 #include "application.h"
 #include "choosing.h"
 #include "compare/actions.h"
+#include "controls.h"
 #include "drop.h"
 #include "export/actions.h"
 #include "notes.h"
@@ -13,6 +14,7 @@
 #include "record/dialog.h"
 #include "settings.h"
 #include "store/describe.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -68,19 +70,7 @@ tl_window_select_tab(TlWindow *self, bool (*fits)(TlTab *tab, gconstpointer data
 void
 tl_window_toast(TlWindow *self, const char *text)
 {
-  g_autofree char *markup = g_markup_escape_text(text, -1);
-
-  adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
-}
-
-void
-tl_window_alert(TlWindow *self, const char *title, const char *message)
-{
-  g_autofree char *text = g_utf8_make_valid(message, -1);
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), title, text);
-
-  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-  gtk_window_present(GTK_WINDOW(dialog));
+  tl_toast(self->toasts, text);
 }
 
 static void
@@ -142,12 +132,16 @@ on_tab_changed(TlWindow *self, TlTab *tab)
 {
   AdwTabPage *page = adw_tab_view_get_page(self->tabs, GTK_WIDGET(tab));
   g_autofree char *title = tl_paths_title(tl_tab_get_paths(tab));
-  g_autofree char *paths = g_strjoinv("\n", (char **)tl_tab_get_paths(tab));
-  g_autofree char *shown_paths = g_filename_display_name(paths);
-  g_autofree char *tooltip = g_markup_escape_text(shown_paths, -1);
+  g_autoptr(GString) tooltip = g_string_new(NULL);
+
+  for (const char *const *path = tl_tab_get_paths(tab); *path; path++) {
+    g_autofree char *markup = tl_markup_of(*path);
+
+    g_string_append_printf(tooltip, "%s%s", tooltip->len ? "\n" : "", markup);
+  }
 
   adw_tab_page_set_title(page, title);
-  adw_tab_page_set_tooltip(page, tooltip);
+  adw_tab_page_set_tooltip(page, tooltip->str);
   adw_tab_page_set_loading(page, tl_tab_is_loading(tab));
   update(self);
 }
@@ -170,6 +164,7 @@ static gboolean
 on_page_closing(TlWindow *self, AdwTabPage *page)
 {
   tl_tab_cancel(TL_TAB(adw_tab_page_get_child(page)));
+  tl_drop_focus(adw_tab_page_get_child(page));
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -181,7 +176,7 @@ on_page_attached(TlWindow *self, AdwTabPage *page)
 
   g_signal_connect_object(tab, "changed", G_CALLBACK(on_tab_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(tab, "opened", G_CALLBACK(on_tab_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(tab, "failed", G_CALLBACK(tl_window_alert), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(tab, "failed", G_CALLBACK(tl_alert), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(tab, "dismissed", G_CALLBACK(close_tab), self, G_CONNECT_SWAPPED);
   on_tab_changed(self, tab);
 }

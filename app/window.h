@@ -15,6 +15,5 @@ TlTab *tl_window_get_tab(TlWindow *self);
 TlTab *tl_window_select_tab(TlWindow *self, bool (*fits)(TlTab *tab, gconstpointer data),
                             gconstpointer data);
 
-/* These take plain text. */
+/* As tl_toast(). */
 void tl_window_toast(TlWindow *self, const char *text);
-void tl_window_alert(TlWindow *self, const char *title, const char *message);

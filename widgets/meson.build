@@ -6,8 +6,11 @@ if not get_option('window')
 endif
 
 widget_sources = files(
+  'choosing.c',
+  'controls.c',
   'job.c',
   'painted.c',
+  'telling.c',
   'timeline/actions.c',
   'timeline/drag.c',
   'timeline/keys.c',

@@ -1,5 +1,7 @@
 #include "painted.h"
 
+#include "controls.h"
+
 #include <adwaita.h>
 
 /* The size of GNOME's default font, 11 points, in pixels. */
@@ -39,20 +41,13 @@ tl_painted_pop_up(TlPainted *self, GtkPopover *popover, double x, double y)
 {
   TlPaintedPrivate *priv = tl_painted_get_instance_private(self);
 
-  g_clear_pointer(&priv->popover, gtk_widget_unparent);
-  priv->popover = GTK_WIDGET(popover);
-  gtk_widget_set_parent(priv->popover, GTK_WIDGET(self));
-  gtk_popover_set_pointing_to(popover, &(GdkRectangle){(int)x, (int)y, 1, 1});
-  gtk_popover_popup(popover);
+  tl_pop_up(self, &priv->popover, popover, x, y);
 }
 
 void
 tl_painted_show_menu(TlPainted *self, GMenuModel *menu, double x, double y)
 {
-  tl_painted_pop_up(self,
-                    g_object_new(GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE,
-                                 "halign", GTK_ALIGN_START, NULL),
-                    x, y);
+  tl_painted_pop_up(self, tl_context_menu_new(menu), x, y);
 }
 
 static void

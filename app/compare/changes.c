@@ -7,6 +7,7 @@
 #include "compare/rows.h"
 #include "job.h"
 #include "table/table-view.h"
+#include "telling.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -182,7 +183,7 @@ summarise(TlChangesPanel *self)
 
   gtk_label_set_text(self->summary, total);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), total);
-  gtk_label_set_text(self->caveats, caveats);
+  tl_label_set_line(self->caveats, caveats);
   gtk_widget_set_visible(GTK_WIDGET(self->caveats), *lines != NULL);
 }
 
@@ -197,7 +198,7 @@ show_answer(gpointer owner, gpointer result, const GError *error)
   if (!self->measures)
     offer_measures(self, question->measures);
   if (question->mismatch) {
-    gtk_label_set_text(self->mismatch, question->mismatch);
+    tl_label_set_line(self->mismatch, question->mismatch);
     gtk_stack_set_visible_child_name(self->pages, "mismatch");
     gtk_widget_set_visible(self->toolbar, FALSE);
     return;

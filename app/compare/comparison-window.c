@@ -2,7 +2,9 @@
 
 #include "application.h"
 #include "compare/view.h"
+#include "controls.h"
 #include "problems.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -56,6 +58,7 @@ show_view(TlComparisonWindow *self)
 
   tl_view_state_set_scope(before, sides->scopes[TL_BEFORE]);
   tl_view_state_set_scope(after, sides->scopes[TL_AFTER]);
+  tl_drop_focus(self->view_bin);
   adw_bin_set_child(self->view_bin, tl_comparison_view_new((TlViewState *[]){before, after},
                                                            (const char *const *)sides->titles));
   show_problems(self->before_problems, sides->scopes[TL_BEFORE], _("Before"));
@@ -76,7 +79,7 @@ on_prepared(gpointer owner, gpointer result, const GError *error)
     return;
   }
 
-  g_autofree char *markup = g_markup_escape_text(error->message, -1);
+  g_autofree char *markup = tl_markup_of(error->message);
   adw_status_page_set_description(self->refusal, markup);
   gtk_stack_set_visible_child_name(self->stack, "refused");
 }

@@ -2,6 +2,7 @@
 #include "choosing.h"
 #include "compare/actions.h"
 #include "compare/comparison-window.h"
+#include "telling.h"
 #include "window.h"
 
 #include <glib/gi18n-lib.h>
@@ -55,9 +56,8 @@ static GtkWidget *
 make_row(TlTab *tab)
 {
   g_autofree char *title = tl_paths_title(tl_tab_get_paths(tab));
-  g_autofree char *path = g_filename_display_name(tl_tab_get_paths(tab)[0]);
-  g_autofree char *title_markup = g_markup_escape_text(title, -1);
-  g_autofree char *path_markup = g_markup_escape_text(path, -1);
+  g_autofree char *title_markup = tl_markup_of(title);
+  g_autofree char *path_markup = tl_markup_of(tl_tab_get_paths(tab)[0]);
   GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", path_markup,
                                 "title-lines", 1, "subtitle-lines", 2, "activatable", TRUE, NULL);
 
@@ -94,10 +94,11 @@ tl_compare_with(GSimpleAction *action, GVariant *parameter, gpointer window)
     return;
   }
 
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-      window, _("Compare With"), _("This tab is Before. Choose the trace that is After.")));
+  AdwMessageDialog *dialog = tl_question_new(
+      window, _("Compare With"), _("This tab is Before. Choose the trace that is After."), "file",
+      _("Choose _File…"));
   adw_message_dialog_set_extra_child(dialog, list);
-  adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "file", _("Choose _File…"), NULL);
+  adw_message_dialog_set_response_appearance(dialog, "file", ADW_RESPONSE_DEFAULT);
   g_signal_connect_swapped(list, "row-activated", G_CALLBACK(on_tab_chosen), dialog);
   g_signal_connect_object(dialog, "response::file", G_CALLBACK(choose_file), window,
                           G_CONNECT_SWAPPED);

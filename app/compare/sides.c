@@ -1,5 +1,7 @@
 #include "compare/sides.h"
 
+#include "telling.h"
+
 static bool
 have_same_paths(const TlSides *sides)
 {
@@ -19,7 +21,7 @@ tell_titles_apart(TlSides *sides)
     start = before[i] == G_DIR_SEPARATOR ? i + 1 : start;
   for (TlSide side = 0; side < TL_N_SIDES; side++) {
     g_free(sides->titles[side]);
-    sides->titles[side] = g_filename_display_name(sides->paths[side][0] + start);
+    sides->titles[side] = tl_line_of(sides->paths[side][0] + start);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "export/asking.h"
 
 #include "choosing.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -70,8 +71,7 @@ choose_file(AdwMessageDialog *dialog)
 GtkWindow *
 tl_export_dialog_new(TlWindow *window, const char *heading, const TlExportKind *kind)
 {
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(window), heading, NULL));
+  AdwMessageDialog *dialog = tl_question_new(window, heading, NULL, "export", _("_Export…"));
   Questions *questions = g_new0(Questions, 1);
 
   questions->kind = kind;
@@ -79,9 +79,6 @@ tl_export_dialog_new(TlWindow *window, const char *heading, const TlExportKind *
   g_object_set_data_full(G_OBJECT(dialog), QUESTIONS_KEY, questions, questions_free);
 
   adw_message_dialog_set_extra_child(dialog, gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
-  adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "export", _("_Export…"), NULL);
-  adw_message_dialog_set_response_appearance(dialog, "export", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response(dialog, "export");
   g_signal_connect(dialog, "response::export", G_CALLBACK(choose_file), NULL);
   return GTK_WINDOW(dialog);
 }

@@ -2,6 +2,7 @@
 
 #include "job.h"
 #include "problems.h"
+#include "telling.h"
 #include "window.h"
 
 #include <glib/gi18n-lib.h>
@@ -76,20 +77,17 @@ save(gpointer data, GCancellable *cancellable, GError **error)
 void
 tl_show_export_failure(GtkWidget *widget, const GError *error)
 {
-  tl_window_alert(TL_WINDOW(gtk_widget_get_root(widget)), _("Cannot Export"), error->message);
+  tl_alert(widget, _("Cannot Export"), error->message);
 }
 
 static void
 show_changes(GtkWindow *window, const char *name, const GArray *changes)
 {
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG(adw_message_dialog_new(window, _("Trace Exported"), name));
+  AdwMessageDialog *dialog = tl_alert_new(window, _("Trace Exported"), name);
 
   adw_message_dialog_set_extra_child(
       dialog, tl_problems_list_new(_("What this format could not hold"),
                                    &g_array_index(changes, TlProblem, 0), changes->len));
-  adw_message_dialog_add_response(dialog, "close", _("_Close"));
-  adw_message_dialog_set_default_response(dialog, "close");
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
@@ -145,9 +143,7 @@ start(TlTab *tab, const char *path, Saving content)
 {
   static const TlJob job = {save, saving_unref, (GDestroyNotify)g_array_unref, on_saved};
   g_autofree char *name = g_filename_display_basename(path);
-  GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(tab)));
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG(adw_message_dialog_new(window, _("Exporting…"), name));
+  AdwMessageDialog *dialog = tl_alert_new(tab, _("Exporting…"), name);
   Watch *watch = g_new(Watch, 1);
 
   content.path = g_strdup(path);
@@ -157,7 +153,8 @@ start(TlTab *tab, const char *path, Saving content)
   g_object_set_data_full(G_OBJECT(dialog), WATCH_KEY, watch, watch_free);
 
   adw_message_dialog_set_extra_child(dialog, GTK_WIDGET(watch->bar));
-  adw_message_dialog_add_response(dialog, "close", _("_Cancel"));
+  adw_message_dialog_set_response_label(dialog, "close", _("_Cancel"));
+  adw_message_dialog_set_default_response(dialog, NULL);
   g_signal_connect_swapped(dialog, "response", G_CALLBACK(stop), watch);
   g_signal_connect_swapped(dialog, "unrealize", G_CALLBACK(stop), watch);
   watch->timer = g_timeout_add(PROGRESS_INTERVAL, show_progress, watch);

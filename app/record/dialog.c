@@ -3,6 +3,7 @@
 #include "application.h"
 #include "record/form.h"
 #include "record/run.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -165,7 +166,7 @@ start_run(TlRecordDialog *self)
     return;
   }
 
-  g_autofree char *name = g_utf8_make_valid(plan.name, -1);
+  g_autofree char *name = tl_line_of(plan.name);
   g_autofree char *detail = g_strdup_printf(_("Recording %s"), name);
   gtk_label_set_text(self->detail, detail);
   self->start = g_get_monotonic_time();

@@ -1,6 +1,7 @@
 #include "record/processes.h"
 
 #include "record/proc.h"
+#include "telling.h"
 
 #include <glib/gstdio.h>
 #include <stdbool.h>
@@ -29,9 +30,9 @@ tl_list_processes(gpointer input, GCancellable *cancellable, GError **error)
 
     if (command) {
       g_autofree char *line = g_strdup_printf("%7d  %.*s", pid, MAX_COMMAND_LENGTH, command);
-      g_autofree char *valid = g_utf8_make_valid(g_strdelimit(line, "\n\r\t", ' '), -1);
+      g_autofree char *shown = tl_line_of(line);
 
-      g_strv_builder_add(lines, valid);
+      g_strv_builder_add(lines, shown);
     }
   }
   return g_strv_builder_end(lines);

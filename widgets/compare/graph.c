@@ -3,6 +3,7 @@
 #include "flame/toolbar.h"
 #include "flame/view.h"
 #include "job.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -88,10 +89,10 @@ find_selected_items(TlChangeGraph *self, TlItem items[TL_N_SIDES])
 static char *
 describe_selection(TlChangeGraph *self, const char *separator)
 {
+  g_autofree char *name = tl_line_of(tl_call_tree_name(self->view->tree, self->view->selected));
   g_autofree char *change = tl_flame_view_describe(self->view, self->view->selected);
 
-  return g_strjoin(separator, tl_call_tree_name(self->view->tree, self->view->selected), change,
-                   NULL);
+  return g_strjoin(separator, name, change, NULL);
 }
 
 static void
@@ -193,7 +194,7 @@ copy(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   g_autofree char *text = describe_selection(TL_CHANGE_GRAPH(widget), "\n");
 
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+  tl_copy_text(widget, text);
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include "compare/link.h"
 #include "job.h"
 #include "store/describe.h"
+#include "telling.h"
 #include "timeline/timeline.h"
 
 #include <glib/gi18n-lib.h>
@@ -41,7 +42,10 @@ item_of(TlTimelinePair *self, TlSide side)
 static char *
 name_selection(TlTimelinePair *self, TlSide side)
 {
-  return tl_describe_item(tl_view_state_get_trace(self->halves[side].state), item_of(self, side));
+  g_autofree char *name =
+      tl_describe_item(tl_view_state_get_trace(self->halves[side].state), item_of(self, side));
+
+  return tl_line_of(name);
 }
 
 static void

@@ -1,6 +1,8 @@
 /* What the toolbar says about the selected node, and what can be done with it. */
 #include "flame/panel-private.h"
 #include "flame/toolbar.h"
+#include "sql/value.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -38,7 +40,10 @@ describe_weights(TlFlamePanel *self, const TlCallTree *tree, guint32 node, const
 static char *
 describe_place(const TlCallTree *tree, guint32 node)
 {
-  return tl_calls_describe_place(tree->calls, tree->nodes[node].call, tree->nodes[node].inner);
+  g_autofree char *place =
+      tl_calls_describe_place(tree->calls, tree->nodes[node].call, tree->nodes[node].inner);
+
+  return tl_line_of(place);
 }
 
 static void
@@ -51,7 +56,7 @@ set_line(GtkLabel *label, const char *text, const char *tooltip)
 static void
 show_node(TlFlamePanel *self, const TlCallTree *tree, guint32 node)
 {
-  const char *name = tl_call_tree_name(tree, node);
+  g_autofree char *name = tl_line_of(tl_call_tree_name(tree, node));
   g_autofree char *place = describe_place(tree, node);
   g_autofree char *title = g_strjoin("   ", name, place, NULL);
   g_autofree char *weights = describe_weights(self, tree, node, "     ");
@@ -140,17 +145,18 @@ copy(GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *weights = describe_weights(self, tree, selected, "\n");
   g_autoptr(GString) text = g_string_new(NULL);
 
-  g_string_printf(text, "%s\n%s\n\n", tl_call_tree_name(tree, selected), weights);
+  tl_append_printable(text, tl_call_tree_name(tree, selected));
+  g_string_append_printf(text, "\n%s\n\n", weights);
   for (guint32 node = selected; tl_call_tree_has_function(tree, node);
        node = tree->nodes[node].parent) {
     g_autofree char *place = describe_place(tree, node);
 
-    g_string_append_printf(text, "%s%s%s\n", tl_call_tree_name(tree, node), *place ? "\t" : "",
-                           place);
+    tl_append_printable(text, tl_call_tree_name(tree, node));
+    g_string_append_printf(text, "%s%s\n", *place ? "\t" : "", place);
     if (node == 0)
       break;
   }
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+  tl_copy_text(widget, text->str);
 }
 
 void

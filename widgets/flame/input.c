@@ -1,4 +1,5 @@
 /* The flame graph's pointer, keys and context menu. */
+#include "controls.h"
 #include "flame/view.h"
 
 #include <glib/gi18n-lib.h>
@@ -22,13 +23,8 @@ show_menu(TlFlameView *self, double x, double y)
 {
   g_autoptr(GMenu) menu = g_menu_new();
 
-  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-    g_autoptr(GMenuItem) item = g_menu_item_new(_(commands[i].label), commands[i].action);
-
-    g_menu_item_set_attribute(item, "accel", "s", commands[i].accelerator);
-    g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
-    g_menu_append_item(menu, item);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+    tl_menu_add(menu, _(commands[i].label), commands[i].action, commands[i].accelerator);
   tl_painted_show_menu(TL_PAINTED(self), G_MENU_MODEL(menu), x, y);
 }
 
@@ -47,7 +43,6 @@ on_pressed(TlFlameView *self, int n_presses, double x, double y, GtkGestureSingl
   tl_flame_view_select(self, tl_flame_view_node_at(self, x, y));
 }
 
-/* GTK 4.8 warns when a menu gets a release without its press, so it opens only now. */
 static void
 on_released(TlFlameView *self, int n_presses, double x, double y, GtkGestureSingle *click)
 {
@@ -147,13 +142,6 @@ add_shortcuts(TlFlameView *self)
   gtk_widget_add_controller(GTK_WIDGET(self), shortcuts);
 }
 
-static void
-add_controller(TlFlameView *self, gpointer controller, const char *signal, GCallback callback)
-{
-  g_signal_connect_swapped(controller, signal, callback, self);
-  gtk_widget_add_controller(GTK_WIDGET(self), controller);
-}
-
 void
 tl_flame_view_init_input(TlFlameView *self)
 {
@@ -161,11 +149,11 @@ tl_flame_view_init_input(TlFlameView *self)
   GtkEventController *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
 
   add_shortcuts(self);
-  add_controller(self, click, "pressed", G_CALLBACK(on_pressed));
+  tl_add_controller(self, click, "pressed", G_CALLBACK(on_pressed));
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
-  add_controller(self, motion, "motion", G_CALLBACK(on_motion));
+  tl_add_controller(self, motion, "motion", G_CALLBACK(on_motion));
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(forget_pointer), self);
-  add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
-                 "scroll", G_CALLBACK(on_scroll));
-  add_controller(self, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
+  tl_add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                    "scroll", G_CALLBACK(on_scroll));
+  tl_add_controller(self, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key));
 }

@@ -1,6 +1,7 @@
 #include "flame/source-chooser.h"
 
 #include "store/describe.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -34,11 +35,11 @@ selected_changed(TlSourceChooser *self, GParamSpec *spec, GtkDropDown *drop_down
 static void
 bind_label(GtkListItemFactory *factory, GtkListItem *item)
 {
-  gtk_list_item_set_child(
-      item, g_object_new(GTK_TYPE_LABEL, "label",
-                         gtk_string_object_get_string(gtk_list_item_get_item(item)), "xalign", 0.0F,
-                         "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", MAX_LABEL_CHARS,
-                         "single-line-mode", TRUE, NULL));
+  g_autofree char *line = tl_line_of(gtk_string_object_get_string(gtk_list_item_get_item(item)));
+
+  gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "label", line, "xalign", 0.0F,
+                                             "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
+                                             MAX_LABEL_CHARS, "single-line-mode", TRUE, NULL));
 }
 
 static GtkDropDown *

@@ -5,13 +5,13 @@
 #include "analysis/inspect/query-session.h"
 #include "base/units.h"
 #include "table/table-view.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
 /* The editor and the result share the room in this proportion. */
 #define MIN_EDITOR_WIDTH 150
 #define MIN_RESULT_WIDTH 300
-#define MAX_ERROR_BYTES 1000
 
 struct _TlSqlPanel {
   TlLazyPanel parent_instance;
@@ -47,7 +47,7 @@ show_status(TlSqlPanel *self, const char *status)
 {
   TlRowSource *rows = tl_table_view_get_rows(self->table);
 
-  gtk_label_set_text(self->status, status);
+  tl_label_set_line(self->status, status);
   gtk_button_set_label(self->run_button, self->running ? _("Cancel") : _("Run"));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "sql.add-track",
                                 rows && tl_result_can_be_track(get_result(rows)));
@@ -115,10 +115,7 @@ show_outcome(gpointer owner, gpointer result, const GError *error)
   if (query) {
     tl_table_view_set_placeholder(self->table, query->rows->n_columns ? _("No rows") : _("Done"));
   } else {
-    g_autoptr(GString) message = g_string_new(NULL);
-
-    tl_append_shortened(message, error->message, MAX_ERROR_BYTES);
-    gtk_label_set_text(self->error, message->str);
+    tl_label_set_line(self->error, error->message);
     g_clear_pointer(&self->sql, g_free);
   }
   tl_table_view_set_rows(self->table, query ? query->rows : NULL);

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "paint/palette.h"
 #include "store/describe.h"
+#include "telling.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -76,7 +77,8 @@ tl_state_bar_new(const TlStateShare *shares, guint count)
 static void
 add_legend_line(GtkGrid *grid, int line, const TlStateShare *share)
 {
-  g_autofree char *state = tl_describe_state(share->state);
+  g_autofree char *words = tl_describe_state(share->state);
+  g_autofree char *state = tl_line_of(words);
 
   gtk_grid_attach(grid, tl_state_bar_new(share, 1), 0, line, 1, 1);
   gtk_grid_attach(grid,
@@ -107,7 +109,7 @@ tl_state_split_new(GArray *states)
   for (guint i = 0; i < count; i++) {
     g_autofree char *line = tl_describe_state_share(&shares[i]);
 
-    g_string_append_printf(text, "\n%s", line);
+    tl_append_printable(g_string_append_c(text, '\n'), line);
     if (i < MAX_NAMED_STATES)
       add_legend_line(grid, (int)i + 1, &shares[i]);
   }

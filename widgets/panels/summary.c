@@ -2,24 +2,23 @@
 
 #include "panels/state-split.h"
 #include "table/table-view.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MAX_LABEL_BYTES 1000
 /* A tooltip is worth having for text that is longer than this, since it may be cut. */
 #define SHORT_TEXT_BYTES 28
 
 static GtkWidget *
 make_label(const char *text, const char *style)
 {
-  g_autoptr(GString) line = g_string_new(NULL);
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                  "css-classes", (const char *[]){style, NULL}, NULL);
+  g_autofree char *line = tl_line_of(text);
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "label", line, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                   "css-classes", (const char *[]){style, NULL}, NULL);
 
-  tl_append_shortened(line, text, MAX_LABEL_BYTES);
-  gtk_label_set_text(GTK_LABEL(label), line->str);
-  if (line->len > SHORT_TEXT_BYTES) {
-    g_autofree char *tooltip = tl_break_long_words(line->str);
+  if (strlen(line) > SHORT_TEXT_BYTES) {
+    g_autofree char *tooltip = tl_break_long_words(line);
     gtk_widget_set_tooltip_text(label, tooltip);
   }
   return label;

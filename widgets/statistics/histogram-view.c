@@ -1,6 +1,7 @@
 #include "statistics/histogram-view.h"
 
 #include "base/units.h"
+#include "controls.h"
 #include "paint/tooltip.h"
 
 #include <glib/gi18n-lib.h>
@@ -274,13 +275,10 @@ tl_histogram_view_init(TlHistogramView *self)
   GtkEventController *keys = gtk_event_controller_key_new();
 
   self->selected = self->hovered = NO_BAR;
-  g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
-  g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
+  tl_add_controller(self, click, "pressed", G_CALLBACK(on_pressed));
+  tl_add_controller(self, motion, "motion", G_CALLBACK(on_motion));
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-  g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), click);
-  gtk_widget_add_controller(GTK_WIDGET(self), motion);
-  gtk_widget_add_controller(GTK_WIDGET(self), keys);
+  tl_add_controller(self, keys, "key-pressed", G_CALLBACK(on_key));
 }
 
 TlHistogramView *

@@ -1,5 +1,6 @@
 /* Where the columns and rows of a table are. */
 #include "table/table-private.h"
+#include "telling.h"
 
 /* Widths are judged from this many cells: half from the top, and half from all over. */
 #define MEASURED_CELLS 2048
@@ -59,7 +60,8 @@ tl_table_view_measure_columns(TlTableView *self)
 
   for (guint column = 0; column < tl_table_view_count_columns(self); column++) {
     g_autofree char *cell = find_long_cell(self->rows, column);
-    int title_width = measure_text(heading, self->rows->columns[column].title) + ARROW_WIDTH;
+    g_autofree char *title = tl_line_of(self->rows->columns[column].title);
+    int title_width = measure_text(heading, title) + ARROW_WIDTH;
     int cell_width = measure_text(layout, cell);
 
     self->columns[column].natural = MAX(title_width, cell_width) + 2 * CELL_PADDING;

@@ -1,7 +1,10 @@
 /* A table's menu: copying, saving and sorting. */
 #include "base/units.h"
+#include "choosing.h"
+#include "controls.h"
 #include "job.h"
 #include "table/table-private.h"
+#include "telling.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -39,16 +42,6 @@ export_free(gpointer data)
   g_free(export);
 }
 
-static void
-show_toast(GtkWidget *widget, const char *text)
-{
-  GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
-  g_autofree char *markup = g_markup_escape_text(text, -1);
-
-  if (overlay)
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), adw_toast_new(markup));
-}
-
 /* Copying */
 
 static gpointer
@@ -66,7 +59,7 @@ run_copy(gpointer input, GCancellable *cancellable, GError **error)
 void
 tl_finish_copying(gpointer owner, gpointer text, const GError *error)
 {
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(owner), text);
+  tl_copy_text(owner, text);
   g_free(text);
 }
 
@@ -87,7 +80,7 @@ copy_rows(GtkWidget *widget, const char *action, GVariant *parameter)
         g_strdup_printf(_("Copied the first %s rows. Save as CSV to get them all."),
                         tl_format_count(MAX_COPIED_ROWS).text);
     export->end = export->first + MAX_COPIED_ROWS;
-    show_toast(widget, text);
+    tl_toast(widget, text);
   }
   tl_job_start(&self->copying, &copy_job, export, self);
 }
@@ -103,7 +96,7 @@ copy_cell(GtkWidget *widget, const char *action, GVariant *parameter)
       self->menu_column >= self->rows->n_columns)
     return;
   tl_value_append(text, tl_rows_get(self->rows, self->menu_row, self->menu_column, &scratch));
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+  tl_copy_text(widget, text->str);
 }
 
 static void
@@ -139,41 +132,31 @@ finish_save(GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr(GError) error = NULL;
   const Export *export = g_task_get_task_data(G_TASK(result));
   g_autofree char *name = g_filename_display_basename(export->path);
-  GApplication *application = g_application_get_default();
 
   if (g_task_propagate_boolean(G_TASK(result), &error)) {
     g_autofree char *text = g_strdup_printf(_("Saved “%s”"), name);
-    show_toast(table, text);
+    tl_toast(table, text);
   } else {
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        gtk_application_get_active_window(GTK_APPLICATION(application)), NULL, error->message));
-
-    adw_message_dialog_format_heading(dialog, _("Could Not Save “%s”"), name);
-    adw_message_dialog_add_response(dialog, "close", _("_Close"));
-    gtk_window_present(GTK_WINDOW(dialog));
+    g_autofree char *heading = g_strdup_printf(_("Could Not Save “%s”"), name);
+    tl_alert(table, heading, error->message);
   }
-  g_application_release(application);
+  g_application_release(g_application_get_default());
 }
 
 static void
-on_file_chosen(TlTableView *self, int response)
+on_file_chosen(GtkWidget *widget, const char *const *paths)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  if (response != GTK_RESPONSE_ACCEPT || !self->rows)
+  TlTableView *self = TL_TABLE_VIEW(widget);
+  if (!self->rows)
     return;
-
-  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-  if (!g_file_peek_path(file)) {
-    show_toast(GTK_WIDGET(self), _("A table can only be saved in a local folder"));
-    return;
-  }
 
   g_autoptr(GTask) task = g_task_new(NULL, NULL, finish_save, g_object_ref(self));
   Export *export = export_new(self);
-  export->path = g_file_get_path(file);
+
+  export->path = g_strdup(paths[0]);
   g_application_hold(g_application_get_default());
   if (self->rows->n_rows > MAX_COPIED_ROWS)
-    show_toast(GTK_WIDGET(self), _("Saving…"));
+    tl_toast(self, _("Saving…"));
   g_task_set_task_data(task, export, export_free);
   g_task_run_in_thread(task, run_save);
 }
@@ -184,15 +167,8 @@ save(GtkWidget *widget, const char *action, GVariant *parameter)
   TlTableView *self = TL_TABLE_VIEW(widget);
   g_autofree char *name = g_strconcat(self->name, ".csv", NULL);
 
-  if (self->chooser || !self->rows)
-    return;
-  self->chooser =
-      gtk_file_chooser_native_new(_("Save as CSV"), GTK_WINDOW(gtk_widget_get_root(widget)),
-                                  GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_file_chosen), self);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  if (self->rows)
+    tl_choose_files(widget, _("Save as CSV"), GTK_FILE_CHOOSER_ACTION_SAVE, name, on_file_chosen);
 }
 
 static void
@@ -233,7 +209,8 @@ make_sort_menu(const TlRowSource *rows)
   GMenu *menu = g_menu_new();
 
   for (guint column = 0; column < MIN(rows->n_columns, MAX_MENU_COLUMNS); column++) {
-    g_autoptr(GString) label = g_string_new(rows->columns[column].title);
+    g_autofree char *title = tl_line_of(rows->columns[column].title);
+    g_autoptr(GString) label = g_string_new(title);
     g_autofree char *action = g_strdup_printf("table.sort(uint32 %u)", column);
 
     g_string_replace(label, "_", "__", 0);
@@ -272,13 +249,7 @@ tl_table_view_open_menu(TlTableView *self, double x, double y)
   self->menu_column = tl_table_view_column_at(self, x);
 
   g_autoptr(GMenuModel) model = make_menu(self);
-  g_clear_pointer(&self->menu, gtk_widget_unparent);
-  self->menu = gtk_popover_menu_new_from_model(model);
-  gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
-  gtk_widget_set_halign(self->menu, GTK_ALIGN_START);
-  gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
-  gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
-  gtk_popover_popup(GTK_POPOVER(self->menu));
+  tl_pop_up(self, &self->menu, tl_context_menu_new(model), x, y);
 }
 
 static void

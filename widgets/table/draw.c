@@ -1,4 +1,5 @@
 #include "table/table-private.h"
+#include "telling.h"
 
 #include <adwaita.h>
 #include <math.h>
@@ -127,12 +128,13 @@ static char *
 make_title(TlTableView *self, guint column)
 {
   const TlRowColumn *about = &self->rows->columns[column];
+  g_autofree char *title = tl_line_of(about->title);
   const char *arrow = self->sorting ? "…" : self->descending ? "▾" : "▴";
 
   if (column != self->sort_column)
-    return g_strdup(about->title);
-  return tl_shown_as_text(about->type) ? g_strjoin(" ", about->title, arrow, NULL)
-                                       : g_strjoin(" ", arrow, about->title, NULL);
+    return g_steal_pointer(&title);
+  return tl_shown_as_text(about->type) ? g_strjoin(" ", title, arrow, NULL)
+                                       : g_strjoin(" ", arrow, title, NULL);
 }
 
 static void

@@ -1,4 +1,5 @@
 /* What the pointer and the keys do in a table. */
+#include "controls.h"
 #include "table/table-private.h"
 
 #include <math.h>
@@ -55,7 +56,6 @@ on_pressed(TlTableView *self, int n_presses, double x, double y, GtkGesture *ges
   }
 }
 
-/* GTK 4.8 warns when a menu gets a release without its press, so it opens only now. */
 static void
 on_released(TlTableView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
@@ -218,28 +218,22 @@ on_key_pressed(TlTableView *self, guint key, guint code, GdkModifierType modifie
   return TRUE;
 }
 
-static gpointer
-add_controller(TlTableView *self, gpointer controller, const char *signal, GCallback callback)
-{
-  g_signal_connect_swapped(controller, signal, callback, self);
-  gtk_widget_add_controller(GTK_WIDGET(self), controller);
-  return controller;
-}
-
 void
 tl_table_view_add_input(TlTableView *self)
 {
-  gpointer click = add_controller(self, gtk_gesture_click_new(), "pressed", G_CALLBACK(on_pressed));
+  gpointer click =
+      tl_add_controller(self, gtk_gesture_click_new(), "pressed", G_CALLBACK(on_pressed));
   gpointer drag =
-      add_controller(self, gtk_gesture_drag_new(), "drag-update", G_CALLBACK(on_dragged));
+      tl_add_controller(self, gtk_gesture_drag_new(), "drag-update", G_CALLBACK(on_dragged));
   gpointer motion =
-      add_controller(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
+      tl_add_controller(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
 
   gtk_gesture_single_set_button(click, 0);
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
   g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_ended), self);
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_left), self);
-  add_controller(self, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key_pressed));
+  tl_add_controller(self, gtk_event_controller_key_new(), "key-pressed",
+                    G_CALLBACK(on_key_pressed));
   gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
   g_signal_connect(self, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
   g_signal_connect(self, "notify::has-focus", G_CALLBACK(gtk_widget_queue_draw), NULL);

@@ -48,7 +48,6 @@ struct _TlTableView {
   guint32 menu_row;
   guint menu_column;
   GtkWidget *menu;
-  GtkFileChooserNative *chooser;
 };
 
 static inline guint32

@@ -337,9 +337,6 @@ tl_table_view_dispose(GObject *object)
   tl_job_cancel(&self->sorting);
   tl_job_cancel(&self->copying);
   g_clear_pointer(&self->menu, gtk_widget_unparent);
-  if (self->chooser)
-    gtk_native_dialog_destroy(GTK_NATIVE_DIALOG(self->chooser));
-  g_clear_object(&self->chooser);
   G_OBJECT_CLASS(tl_table_view_parent_class)->dispose(object);
 }
 

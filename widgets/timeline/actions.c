@@ -1,4 +1,5 @@
 /* The commands that keys and the context menu share. */
+#include "controls.h"
 #include "timeline/timeline-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -184,17 +185,6 @@ add_section(GMenu *menu)
   return section;
 }
 
-static void
-add_item(GMenu *section, const char *label, const char *action, const char *accelerator)
-{
-  g_autoptr(GMenuItem) item = g_menu_item_new(label, action);
-
-  if (accelerator)
-    g_menu_item_set_attribute(item, "accel", "s", accelerator);
-  g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
-  g_menu_append_item(section, item);
-}
-
 static GMenuModel *
 make_menu(TlTimeline *self)
 {
@@ -205,34 +195,34 @@ make_menu(TlTimeline *self)
 
   GMenu *section = add_section(menu);
   if (has_item || tl_view_state_get_scope(self->state)->ranged) {
-    add_item(section, _("_Zoom to Selection"), "timeline.zoom-to-selection", "f");
-    add_item(section, _("_Copy Details"), "trace.copy", "<Control>c");
+    tl_menu_add(section, _("_Zoom to Selection"), "timeline.zoom-to-selection", "f");
+    tl_menu_add(section, _("_Copy Details"), "trace.copy", "<Control>c");
     if (tl_view_state_get_trace(self->state)->kinds[TL_KIND_STATE].n_rows > 0)
-      add_item(section, _("Wh_y Was It Waiting?"), "panels.explain-waits", "y");
+      tl_menu_add(section, _("Wh_y Was It Waiting?"), "panels.explain-waits", "y");
   }
-  add_item(section, has_item ? _("Select as _Range") : _("Select Visible _Range"),
-           "timeline.select-as-range", "r");
+  tl_menu_add(section, has_item ? _("Select as _Range") : _("Select Visible _Range"),
+              "timeline.select-as-range", "r");
   if (tl_view_state_get_notebook(self->state))
-    add_item(section, _("Add _Note…"), "timeline.add-note", "m");
-  add_item(section, _("Show _Whole Trace"), "timeline.zoom-to-all", "0");
+    tl_menu_add(section, _("Add _Note…"), "timeline.add-note", "m");
+  tl_menu_add(section, _("Show _Whole Trace"), "timeline.zoom-to-all", "0");
   if (thread || self->picked_thread)
-    add_item(section,
-             thread && thread != self->picked_thread ? _("Pick Out _Thread on CPUs")
-                                                     : _("Show All _Threads on CPUs"),
-             "timeline.pick-thread", "t");
+    tl_menu_add(section,
+                thread && thread != self->picked_thread ? _("Pick Out _Thread on CPUs")
+                                                        : _("Show All _Threads on CPUs"),
+                "timeline.pick-thread", "t");
 
   section = add_section(menu);
   if (band && !band->members)
-    add_item(section, band->pinned ? _("Un_pin Track") : _("_Pin Track"), "timeline.toggle-pin",
-             "p");
+    tl_menu_add(section, band->pinned ? _("Un_pin Track") : _("_Pin Track"), "timeline.toggle-pin",
+                "p");
   if (band && tl_band_can_fold(band))
-    add_item(section, band->folded ? _("Un_fold") : _("_Fold"), "timeline.toggle-fold", "space");
+    tl_menu_add(section, band->folded ? _("Un_fold") : _("_Fold"), "timeline.toggle-fold", "space");
   if (band && !band->members && band->stretch != 1)
-    add_item(section, _("Reset _Height"), "timeline.reset-height", NULL);
+    tl_menu_add(section, _("Reset _Height"), "timeline.reset-height", NULL);
 
   section = add_section(menu);
-  add_item(section, _("Fold _All"), "timeline.fold-all", NULL);
-  add_item(section, _("_Unfold All"), "timeline.unfold-all", NULL);
+  tl_menu_add(section, _("Fold _All"), "timeline.fold-all", NULL);
+  tl_menu_add(section, _("_Unfold All"), "timeline.unfold-all", NULL);
   return G_MENU_MODEL(menu);
 }
 

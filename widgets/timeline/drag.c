@@ -1,4 +1,5 @@
 /* Dragging: to select a range or move its ends, to pan, and to resize a band. */
+#include "controls.h"
 #include "timeline/timeline-private.h"
 
 #include <math.h>
@@ -160,9 +161,8 @@ tl_timeline_init_drag(TlTimeline *self)
   GtkGesture *gesture = gtk_gesture_drag_new();
 
   gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(gesture), 0);
-  g_signal_connect_swapped(gesture, "drag-begin", G_CALLBACK(on_begin), self);
+  tl_add_controller(self, gesture, "drag-begin", G_CALLBACK(on_begin));
   g_signal_connect_swapped(gesture, "drag-update", G_CALLBACK(on_update), self);
   g_signal_connect_swapped(gesture, "drag-end", G_CALLBACK(on_end), self);
   g_signal_connect_swapped(gesture, "cancel", G_CALLBACK(tl_timeline_cancel_drag), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(gesture));
 }

@@ -1,3 +1,4 @@
+#include "controls.h"
 #include "timeline/timeline-private.h"
 
 /* Letters go by where they are on the keyboard, so that W, A, S and D stay together in any layout.
@@ -162,8 +163,7 @@ tl_timeline_listen_for_keys(TlTimeline *self, GtkWidget *ancestor)
   GtkEventController *releases = gtk_event_controller_key_new();
   GtkEventController *focus = gtk_event_controller_focus_new();
 
-  g_signal_connect_swapped(with_focus, "key-pressed", G_CALLBACK(on_key_with_focus), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), with_focus);
+  tl_add_controller(self, with_focus, "key-pressed", G_CALLBACK(on_key_with_focus));
 
   g_signal_connect_object(anywhere, "key-pressed", G_CALLBACK(on_key_anywhere), self,
                           G_CONNECT_SWAPPED);

@@ -1,5 +1,6 @@
 #include "timeline/overview.h"
 
+#include "controls.h"
 #include "paint/timeline.h"
 
 #include <glib/gi18n-lib.h>
@@ -216,14 +217,11 @@ tl_overview_init(TlOverview *self)
   GtkEventController *scroll = gtk_event_controller_scroll_new(
       GTK_EVENT_CONTROLLER_SCROLL_VERTICAL | GTK_EVENT_CONTROLLER_SCROLL_DISCRETE);
 
-  g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
+  tl_add_controller(self, drag, "drag-begin", G_CALLBACK(on_drag_begin));
   g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
   g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
-  g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-  g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
-  gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
-  gtk_widget_add_controller(widget, motion);
-  gtk_widget_add_controller(widget, scroll);
+  tl_add_controller(self, motion, "motion", G_CALLBACK(on_motion));
+  tl_add_controller(self, scroll, "scroll", G_CALLBACK(on_scroll));
 
   self->entry = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter tracks"), NULL);
   gtk_widget_set_parent(self->entry, widget);

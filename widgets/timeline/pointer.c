@@ -1,4 +1,5 @@
 /* Hovering, clicks, the wheel and pinching. */
+#include "controls.h"
 #include "paint/flags.h"
 #include "timeline/timeline-private.h"
 
@@ -122,7 +123,6 @@ on_pressed(TlTimeline *self, int n_presses, double x, double y, GtkGestureSingle
     tl_view_state_travel(self->state, button == BUTTON_FORWARD);
 }
 
-/* Not at the press: GTK 4.8 warns when a menu gets the release of a press that it never saw. */
 static void
 click_secondary(TlTimeline *self, double x, double y)
 {
@@ -204,27 +204,22 @@ on_pinch(TlTimeline *self, double scale, GtkGesture *gesture)
 void
 tl_timeline_init_pointer(TlTimeline *self)
 {
-  GtkWidget *widget = GTK_WIDGET(self);
   GtkEventController *motion = gtk_event_controller_motion_new();
   GtkEventController *scroll =
       gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   GtkGesture *click = gtk_gesture_click_new();
   GtkGesture *pinch = gtk_gesture_zoom_new();
 
-  g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_motion), self);
+  tl_add_controller(self, motion, "enter", G_CALLBACK(on_motion));
   g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-  gtk_widget_add_controller(widget, motion);
 
-  g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
-  gtk_widget_add_controller(widget, scroll);
+  tl_add_controller(self, scroll, "scroll", G_CALLBACK(on_scroll));
 
   gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
-  g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+  tl_add_controller(self, click, "pressed", G_CALLBACK(on_pressed));
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
-  gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
 
-  g_signal_connect_swapped(pinch, "begin", G_CALLBACK(on_pinch_begin), self);
+  tl_add_controller(self, pinch, "begin", G_CALLBACK(on_pinch_begin));
   g_signal_connect_swapped(pinch, "scale-changed", G_CALLBACK(on_pinch), self);
-  gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(pinch));
 }

@@ -1,6 +1,7 @@
 #include "analysis/waits/rows.h"
 #include "paint/layout.h"
 #include "store/describe.h"
+#include "telling.h"
 #include "waits/panel-private.h"
 #include "waits/share-bar.h"
 
@@ -55,8 +56,8 @@ show_hint(TlWaitsPanel *self, const char *title, const char *text)
     gtk_widget_activate_action(GTK_WIDGET(self), "trace.focus", NULL);
   set_summary(self, NULL);
   tl_table_view_set_rows(self->steps, NULL);
-  gtk_label_set_text(self->hint_title, title);
-  gtk_label_set_text(self->hint, text);
+  tl_label_set_line(self->hint_title, title);
+  tl_label_set_line(self->hint, text);
   gtk_stack_set_visible_child_name(self->pages, "hint");
 }
 

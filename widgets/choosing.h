@@ -3,7 +3,10 @@
 
 #include <gtk/gtk.h>
 
-/* Not called if the user cancels, or if the owner's window has closed. */
+/* A file with no local path gets its URI, by which it is then refused. */
+char *tl_path_of_file(GFile *file);
+
+/* Not called if the user cancels, or if the owner is no longer shown in a window. */
 typedef void (*TlChosen)(GtkWidget *owner, const char *const *paths);
 
 /* Several can be chosen, unless it is to save. @name is the one to suggest for that, or NULL. */

@@ -1,16 +1,28 @@
 #include "choosing.h"
 
-#include "opening.h"
-
 /* The owner holds the dialog, so that it closes with the owner and only one is open. */
 #define DIALOG_KEY "tl-chooser"
+
+char *
+tl_path_of_file(GFile *file)
+{
+  return g_file_is_native(file) ? g_file_get_path(file) : g_file_get_uri(file);
+}
+
+/* A portal's dialog holds a reference of its own while it is open. */
+static void
+close_dialog(gpointer dialog)
+{
+  gtk_native_dialog_destroy(dialog);
+  g_object_unref(dialog);
+}
 
 static void
 on_response(GtkFileChooser *chooser, int response, GtkWidget *owner)
 {
   G_GNUC_UNUSED g_autoptr(GObject) held = g_object_steal_data(G_OBJECT(owner), DIALOG_KEY);
   TlChosen chosen = g_object_get_data(G_OBJECT(chooser), "chosen");
-  if (response != GTK_RESPONSE_ACCEPT || !gtk_widget_get_root(owner))
+  if (response != GTK_RESPONSE_ACCEPT || !gtk_widget_get_realized(owner))
     return;
 
   g_autoptr(GListModel) files = gtk_file_chooser_get_files(chooser);
@@ -34,7 +46,7 @@ tl_choose_files(GtkWidget *owner, const char *title, GtkFileChooserAction action
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
       title, GTK_WINDOW(gtk_widget_get_root(owner)), action, NULL, NULL);
 
-  g_object_set_data_full(G_OBJECT(owner), DIALOG_KEY, chooser, g_object_unref);
+  g_object_set_data_full(G_OBJECT(owner), DIALOG_KEY, chooser, close_dialog);
   g_object_set_data(G_OBJECT(chooser), "chosen", chosen);
   gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser),
                                        action != GTK_FILE_CHOOSER_ACTION_SAVE);

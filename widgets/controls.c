@@ -1,0 +1,47 @@
+#include "controls.h"
+
+gpointer
+tl_add_controller(gpointer widget, gpointer controller, const char *signal, GCallback callback)
+{
+  g_signal_connect_swapped(controller, signal, callback, widget);
+  gtk_widget_add_controller(widget, controller);
+  return controller;
+}
+
+void
+tl_menu_add(GMenu *menu, const char *label, const char *action, const char *accelerator)
+{
+  g_autoptr(GMenuItem) item = g_menu_item_new(label, action);
+
+  if (accelerator)
+    g_menu_item_set_attribute(item, "accel", "s", accelerator);
+  g_menu_item_set_attribute(item, "hidden-when", "s", "action-missing");
+  g_menu_append_item(menu, item);
+}
+
+GtkPopover *
+tl_context_menu_new(GMenuModel *menu)
+{
+  return g_object_new(GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE, "halign",
+                      GTK_ALIGN_START, NULL);
+}
+
+void
+tl_pop_up(gpointer widget, GtkWidget **slot, GtkPopover *popover, double x, double y)
+{
+  g_clear_pointer(slot, gtk_widget_unparent);
+  *slot = GTK_WIDGET(popover);
+  gtk_widget_set_parent(*slot, widget);
+  gtk_popover_set_pointing_to(popover, &(GdkRectangle){(int)x, (int)y, 1, 1});
+  gtk_popover_popup(popover);
+}
+
+void
+tl_drop_focus(gpointer widget)
+{
+  GtkRoot *root = gtk_widget_get_root(widget);
+  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+
+  if (focus && (focus == widget || gtk_widget_is_ancestor(focus, widget)))
+    gtk_root_set_focus(root, NULL);
+}

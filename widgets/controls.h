@@ -1,0 +1,21 @@
+/* Input, focus and context menus. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Gives @controller to @widget and returns it. @callback gets @widget first, and it last. */
+gpointer tl_add_controller(gpointer widget, gpointer controller, const char *signal,
+                           GCallback callback);
+
+/* An item that is left out where no ancestor has its action. @accelerator can be NULL. */
+void tl_menu_add(GMenu *menu, const char *label, const char *action, const char *accelerator);
+/* Pop it up at a button's release: GTK 4.8 warns when a menu gets a release without its press. */
+GtkPopover *tl_context_menu_new(GMenuModel *menu);
+
+/* Shows @popover at a point of @widget, in place of any that is in @slot. The widget presents what
+ * is in the slot when it is allocated, and unparents it when it is disposed. */
+void tl_pop_up(gpointer widget, GtkWidget **slot, GtkPopover *popover, double x, double y);
+
+/* Leaves the window with no focus if it is in @widget, which is about to be removed or hidden.
+ * GTK 4.8 can otherwise keep @widget for ever, and with it a whole trace. */
+void tl_drop_focus(gpointer widget);
