@@ -27,11 +27,9 @@ app_sources = files(
   'trace-view.c',
   'window.c',
 )
-foreach folder : ['compare', 'export', 'record']
-  if import('fs').is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('compare')
+subdir('export')
+subdir('record')
 
 # A library, so that the window's tests run the real application.
 app_dep = declare_dependency(

@@ -27,11 +27,8 @@ subdir('flame')
 subdir('panels')
 subdir('statistics')
 subdir('table')
-foreach folder : ['compare', 'notes', 'waits']
-  if import('fs').is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('compare')
+subdir('waits')
 
 widget_libraries = [
   paint_dep,
