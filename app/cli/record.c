@@ -2,6 +2,7 @@
 #include "record/recorder.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/wait.h>
 
 typedef struct {
   char *output;
@@ -56,8 +57,7 @@ parse(Options *options, GError **error)
        N_("Look for binaries and debugging information in this folder too"), N_("FOLDER")},
       G_OPTION_ENTRY_NULL,
   };
-  g_autofree char *usage = g_strconcat("record ", _(tl_command_record.arguments), NULL);
-  g_autoptr(GOptionContext) context = g_option_context_new(usage);
+  g_autoptr(GOptionContext) context = g_option_context_new(_(tl_command_record.arguments));
   GOptionGroup *group = g_option_group_new("record", "", "", options, NULL);
 
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
@@ -136,6 +136,24 @@ run_and_report(TlRecorder *recorder, const TlRecordRequest *request, GError **er
   return true;
 }
 
+/* A shell goes on with its loop or script, unless its command dies of the Ctrl+C. */
+static int
+end_as_program(TlRecorder *recorder)
+{
+  int status = tl_recorder_wait(recorder);
+  sigset_t interrupt;
+
+  if (status == tl_shell_status(W_EXITCODE(0, SIGINT)) &&
+      tl_recorder_has_seen_interrupt_key(recorder)) {
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
+    signal(SIGINT, SIG_DFL);
+    raise(SIGINT);
+  }
+  return status;
+}
+
 /* An error is reported at once, since the program may run on for long. */
 static int
 record(const TlRecordRequest *request)
@@ -144,11 +162,13 @@ record(const TlRecordRequest *request)
   g_autoptr(TlRecorder) recorder = tl_recorder_start(request, &error);
 
   if (recorder && run_and_report(recorder, request, &error))
-    return tl_recorder_wait(recorder);
+    return end_as_program(recorder);
   tl_report("%s", error->message);
-  if (recorder)
-    tl_recorder_wait(recorder);
-  return error->domain == TL_LAUNCH_ERROR ? error->code : EXIT_FAILURE;
+  if (!recorder)
+    return error->domain == TL_LAUNCH_ERROR ? error->code : EXIT_FAILURE;
+
+  int status = end_as_program(recorder);
+  return status ? status : EXIT_FAILURE;
 }
 
 static bool

@@ -1,11 +1,12 @@
 model_sources += files(
+  'native/attachment.c',
   'native/call-frames.c',
-  'native/code.c',
   'native/events.c',
   'native/naming.c',
   'native/records.c',
   'native/rings.c',
   'native/sampler.c',
+  'native/sites.c',
   'native/threads.c',
   'native/tracepoints.c',
   'native/unwinder.c',

@@ -1,5 +1,13 @@
 #include "record/proc.h"
 
+#include "record/clock.h"
+#include "symbols/regular-file.h"
+
+#include <unistd.h>
+
+/* Counted from the field after the name. */
+#define START_TIME_FIELD 19
+
 static char *
 read_thread_file(int pid, int tid, const char *name, gsize *size)
 {
@@ -84,11 +92,59 @@ tl_proc_read_command(int pid)
   return g_steal_pointer(&command);
 }
 
+/* The fields of /proc/PID/stat that follow the name, which can hold anything. */
+static GStrv
+read_status(int pid, int tid)
+{
+  g_autofree char *status = read_thread_file(pid, tid, "stat", NULL);
+  const char *name_end = status ? g_strrstr(status, ") ") : NULL;
+
+  return g_strsplit(name_end ? name_end + strlen(") ") : "", " ", -1);
+}
+
 char
 tl_proc_read_state(int pid, int tid)
 {
-  g_autofree char *status = read_thread_file(pid, tid, "stat", NULL);
-  const char *name_end = status ? strrchr(status, ')') : NULL;
+  g_auto(GStrv) fields = read_status(pid, tid);
 
-  return name_end && name_end[1] == ' ' ? name_end[2] : 0;
+  return *(fields[0] ? fields[0] : "");
+}
+
+gint64
+tl_proc_read_start(int pid)
+{
+  g_auto(GStrv) fields = read_status(pid, pid);
+
+  if (g_strv_length(fields) <= START_TIME_FIELD)
+    return -1;
+  return g_ascii_strtoll(fields[START_TIME_FIELD], NULL, 10) *
+         (TL_NS_PER_SECOND / sysconf(_SC_CLK_TCK));
+}
+
+/* Only root may follow the last kind. */
+static char *
+spell_link(int pid, const TlMapping *mapping)
+{
+  g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
+  g_autofree char *target = g_file_read_link(program, NULL);
+
+  if (g_strcmp0(target, mapping->path) == 0)
+    return g_steal_pointer(&program);
+  if (!g_str_has_suffix(mapping->path, " (deleted)"))
+    return g_strdup_printf("/proc/%d/root%s", pid, mapping->path);
+  return g_strdup_printf("/proc/%d/map_files/%" G_GINT64_MODIFIER "x-%" G_GINT64_MODIFIER "x", pid,
+                         mapping->start, mapping->end);
+}
+
+char *
+tl_proc_locate_file(int pid, const TlMapping *mapping)
+{
+  g_autofree char *link = spell_link(pid, mapping);
+  struct stat theirs;
+  struct stat ours;
+
+  if (stat(link, &theirs) != 0 ||
+      (stat(mapping->path, &ours) == 0 && tl_is_same_file(&ours, &theirs)))
+    return g_strdup(mapping->path);
+  return g_steal_pointer(&link);
 }

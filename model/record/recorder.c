@@ -3,6 +3,7 @@
 #include "export/output.h"
 #include "record/native/sampler.h"
 #include "record/python/sampler.h"
+#include "symbols/regular-file.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -34,6 +35,7 @@ struct TlRecorder {
   bool is_published;
   TlRecording *recording;
   gint64 publish_by;
+  bool has_seen_interrupt_key;
 
   Sampling samplings[MAX_SAMPLERS];
   guint n_samplings;
@@ -43,12 +45,11 @@ struct TlRecorder {
 /* Starting */
 
 static bool
-is_same_file(const GStatBuf *file, const char *path)
+leads_to(const GStatBuf *file, const char *path)
 {
   GStatBuf other;
 
-  return path && g_stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-         other.st_ino == file->st_ino;
+  return path && g_stat(path, &other) == 0 && tl_is_same_file(&other, file);
 }
 
 /* An argument can be the script that an interpreter runs. */
@@ -62,9 +63,9 @@ check_output_spares_program(const TlRecordRequest *request, GError **error)
   if (g_stat(request->output, &output) != 0 || !S_ISREG(output.st_mode))
     return true;
 
-  bool is_used = is_same_file(&output, program);
+  bool is_used = leads_to(&output, program);
   for (const char *const *word = request->command; word && *word; word++)
-    is_used |= is_same_file(&output, *word);
+    is_used |= leads_to(&output, *word);
   if (is_used)
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
                 _("%s: the recording would replace the program or one of its arguments"),
@@ -198,6 +199,7 @@ pass_signal_on(TlRecorder *self)
 
   /* A terminal's keys signal the whole job, but a hangup may reach only the session's leader. */
   bool has_it = info.ssi_code == SI_KERNEL && info.ssi_signo != SIGHUP;
+  self->has_seen_interrupt_key |= has_it && info.ssi_signo == SIGINT;
   if (!has_it && (int)info.ssi_pid != self->program->pid)
     kill(self->program->pid, (int)info.ssi_signo);
 }
@@ -295,4 +297,10 @@ tl_recorder_wait(TlRecorder *self)
   while (wait_until(self, G_MAXINT64))
     continue;
   return tl_program_reap(self->program);
+}
+
+bool
+tl_recorder_has_seen_interrupt_key(TlRecorder *self)
+{
+  return self->has_seen_interrupt_key;
 }

@@ -18,5 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRecorder, tl_recorder_free)
 bool tl_recorder_run(TlRecorder *self, GError **error);
 /* Then waits for a launched program, which outlives a failed recording, and returns its status. */
 int tl_recorder_wait(TlRecorder *self);
+/* Whether Ctrl+C was pressed at the terminal of a launched program. */
+bool tl_recorder_has_seen_interrupt_key(TlRecorder *self);
 
 TlRecording *tl_recorder_get_recording(TlRecorder *self);

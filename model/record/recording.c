@@ -3,17 +3,18 @@
 #include "base/interner.h"
 #include "base/map.h"
 
-#include <time.h>
-
 /* Texts, frames and stacks together. They then take about 10 MB. */
 #define MAX_IDS 200000
 
+/* It is compared as bytes, so it has no padding. */
 typedef struct {
   guint32 name;
   guint32 module;
   guint32 file;
   guint32 line;
   guint64 address;
+  guint64 build_id;
+  guint64 load_bias;
 } Frame;
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
 struct TlRecording {
   TlPerfettoWriter *writer;
   guint64 n_samples;
+  guint64 n_held;
+  guint64 n_held_written;
   /* From a pid to its Process. */
   GHashTable *processes;
 
@@ -105,15 +108,6 @@ tl_recording_free(TlRecording *self)
   g_free(self);
 }
 
-gint64
-tl_recording_now(void)
-{
-  struct timespec now;
-
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * TL_NS_PER_SECOND + now.tv_nsec;
-}
-
 TlPerfettoWriter *
 tl_recording_get_writer(TlRecording *self)
 {
@@ -186,9 +180,15 @@ intern(TlRecording *self, const char *text)
 guint32
 tl_recording_frame(TlRecording *self, const TlRecordedFrame *frame)
 {
-  Frame key = {intern(self, frame->name), intern(self, frame->module), intern(self, frame->file),
-               frame->line, frame->address};
+  Frame key = {intern(self, frame->name),
+               intern(self, frame->module),
+               intern(self, frame->file),
+               frame->line,
+               frame->address,
+               .load_bias = frame->load_bias};
 
+  if (frame->build_id && frame->build_id->size)
+    key.build_id = tl_interner_add(&self->texts, frame->build_id->bytes, frame->build_id->size);
   return tl_interner_add(&self->frames, &key, sizeof key);
 }
 
@@ -228,10 +228,16 @@ spell_frame(const TlRecording *self, guint32 id)
   Frame frame;
 
   memcpy(&frame, tl_interner_get(&self->frames, id).bytes, sizeof frame);
+
+  TlInterned build_id = tl_interner_get(&self->texts, frame.build_id);
   return (TlPerfettoFrame){tl_interner_get(&self->texts, frame.name).bytes,
                            tl_interner_get(&self->texts, frame.module).bytes,
-                           tl_interner_get(&self->texts, frame.file).bytes, frame.line,
-                           frame.address};
+                           tl_interner_get(&self->texts, frame.file).bytes,
+                           frame.line,
+                           frame.address,
+                           build_id.bytes,
+                           build_id.size,
+                           frame.load_bias};
 }
 
 static TlPerfettoStack
@@ -280,6 +286,12 @@ tl_recording_add_sample(TlRecording *self, const TlRecordedSample *sample)
 
   self->n_samples++;
   tl_perfetto_writer_sample(self->writer, &written);
+}
+
+void
+tl_recording_hold_samples(TlRecording *self, guint64 count)
+{
+  self->n_held = count;
 }
 
 guint64
@@ -351,5 +363,8 @@ tl_recording_flush(TlRecording *self, GError **error)
                                  problem->count - problem->count_written, problem->message);
     problem->count_written = problem->count;
   }
+  if (self->n_held != self->n_held_written)
+    tl_perfetto_writer_held_samples(self->writer, self->n_held);
+  self->n_held_written = self->n_held;
   return tl_perfetto_writer_flush(self->writer, error);
 }

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "export/perfetto-writer.h"
-
-#define TL_NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
+#include "record/clock.h"
+#include "symbols/build-id.h"
 
 typedef struct TlRecording TlRecording;
 
@@ -13,8 +13,6 @@ TlRecording *tl_recording_new(GOutputStream *stream);
 void tl_recording_free(TlRecording *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRecording, tl_recording_free)
-
-gint64 tl_recording_now(void);
 
 /* Processes and threads. Each call writes, so make it only for a new or changed name. */
 
@@ -33,7 +31,13 @@ typedef struct {
   const char *file;
   guint32 line;
   guint64 address;
+  /* For naming it later: the module's build, and the address less its offset in that file. */
+  const TlBuildId *build_id;
+  guint64 load_bias;
 } TlRecordedFrame;
+
+/* Of the frame that stands for the outer calls of a stack that was too deep. */
+#define TL_TRUNCATION_NAME "[truncated]"
 
 guint32 tl_recording_frame(TlRecording *self, const TlRecordedFrame *frame);
 /* @frame called from the stack @parent, which is 0 for the outermost. */
@@ -72,6 +76,8 @@ typedef struct {
 } TlRecordedSample;
 
 void tl_recording_add_sample(TlRecording *self, const TlRecordedSample *sample);
+/* Says how many samples wait to be added, so that a recording that is cut short reports them. */
+void tl_recording_hold_samples(TlRecording *self, guint64 count);
 
 /* Slices on the track called @track of a process. An end closes the track's last begin. */
 void tl_recording_begin_slice(TlRecording *self, int pid, const char *track, gint64 ts,

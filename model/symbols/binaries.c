@@ -4,6 +4,7 @@
 #include "symbols/binary-private.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 
 struct TlBinaries {
   TlDebugFiles debug_files;

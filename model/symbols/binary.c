@@ -185,7 +185,7 @@ static const char *
 keep_name(TlBinary *binary, const char *symbol, const char *suffix)
 {
   g_autofree char *bare = g_strndup(symbol, strcspn(symbol, "@"));
-  g_autofree char *demangled = tl_demangle(bare);
+  g_autofree char *demangled = tl_demangle(bare, TL_DEMANGLE_NAME);
   g_autofree char *name = g_strconcat(demangled ? demangled : bare, suffix, NULL);
 
   return g_string_chunk_insert_const(binary->texts, name);

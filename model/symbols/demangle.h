@@ -3,6 +3,13 @@
 
 #include <glib.h>
 
-/* Returns NULL if @symbol is not mangled, or if it would expand past 16 KiB. A C++ name has its
- * parameters, which tell overloads apart, but no return type. */
-char *tl_demangle(const char *symbol);
+typedef enum {
+  /* As perf shows it. */
+  TL_DEMANGLE_NAME,
+  /* A C++ name has its parameters too, but no return type. */
+  TL_DEMANGLE_PARAMETERS,
+} TlDemangling;
+
+/* Returns NULL if @symbol is not mangled, if it would expand past 16 KiB, or after a tenth of a
+ * second of CPU time. For that it takes over SIGVTALRM. */
+char *tl_demangle(const char *symbol, TlDemangling style);

@@ -1,7 +1,8 @@
 #include "symbols/elf-file.h"
 
+#include "symbols/regular-file.h"
+
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <link.h>
 #include <lzma.h>
 #include <sys/auxv.h>
@@ -9,21 +10,6 @@
 #include <zlib.h>
 
 #define MAX_EMBEDDED_SIZE ((gsize)256 << 20)
-
-int
-tl_open_regular_file(const char *path, int flags, struct stat *status)
-{
-  if (stat(path, status) != 0 || !S_ISREG(status->st_mode))
-    return -1;
-
-  /* The file can be replaced between the two calls. */
-  int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | flags);
-  if (fd >= 0 && (fstat(fd, status) != 0 || !S_ISREG(status->st_mode))) {
-    close(fd);
-    return -1;
-  }
-  return fd;
-}
 
 static void
 begin_vdso(TlElfFile *file)

@@ -4,7 +4,6 @@
 #include "symbols/build-id.h"
 
 #include <gelf.h>
-#include <sys/stat.h>
 
 typedef struct {
   char *path;
@@ -16,11 +15,7 @@ typedef struct {
   char *image;
 } TlElfFile;
 
-/* Opens for reading whatever a stranger names, unless it is not a regular file: opening a FIFO
- * blocks, and opening a device can set it off. Returns -1 on failure. */
-int tl_open_regular_file(const char *path, int flags, struct stat *status);
-
-/* Returns NULL for any other kind of file. The path "[vdso]" is this process's vDSO. */
+/* Returns NULL for what is not a regular file in ELF. The path "[vdso]" is this process's vDSO. */
 TlElfFile *tl_elf_file_open(const char *path);
 /* The symbols that Fedora and others leave in a stripped @outer, as a compressed file. Or NULL. */
 TlElfFile *tl_elf_file_open_embedded(const TlElfFile *outer);

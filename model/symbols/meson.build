@@ -13,5 +13,6 @@ model_sources += files(
   'plt.c',
   'range-index.c',
   'range-map.c',
+  'regular-file.c',
   'symbol-table.c',
 )

@@ -4,23 +4,26 @@
 #include "record/program.h"
 
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <sys/syscall.h>
 
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
 
 bool
+may_open_event(const struct perf_event_attr *attributes)
+{
+  int event = (int)syscall(SYS_perf_event_open, attributes, 0, -1, -1, 0);
+
+  return event >= 0 && close(event) == 0;
+}
+
+bool
 skip_unless_sampling(void)
 {
-  struct perf_event_attr clock = {PERF_TYPE_SOFTWARE, sizeof clock, PERF_COUNT_SW_CPU_CLOCK,
-                                  .exclude_kernel = true};
-  int event = (int)syscall(SYS_perf_event_open, &clock, 0, -1, -1, 0);
-
-  if (event >= 0)
-    close(event);
-  else if (errno == EACCES)
-    g_test_skip("The kernel does not permit sampling.");
-  return g_test_failed();
+  if (may_open_event(&(struct perf_event_attr){
+          PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK, .exclude_kernel = true}))
+    return false;
+  g_test_skip_printf("The kernel refuses perf_event_open: %s", g_strerror(errno));
+  return true;
 }
 
 static void

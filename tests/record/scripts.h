@@ -4,6 +4,7 @@
 #include "traces.h"
 
 #include <gio/gio.h>
+#include <linux/perf_event.h>
 
 #define OUTPUT_NAME "out.pftrace"
 
@@ -14,6 +15,8 @@
   " union all select stack.id, path || ';' || name from calls"                                     \
   " join stack on parent_id = stack_id join frame on frame.id = frame_id) "
 
+/* Sets errno if not. */
+bool may_open_event(const struct perf_event_attr *attributes);
 /* Skips the test, and returns true, if the kernel does not let this user take samples. */
 bool skip_unless_sampling(void);
 

@@ -1,5 +1,5 @@
 /* The native sampler, on the programs of workload.c. */
-#include "record/native/records.h"
+#include "record/native/tracepoints.h"
 #include "scripts.h"
 
 #include <signal.h>
@@ -42,6 +42,20 @@ test_known_split(void)
                    "select distinct module glob '/*/workload', file glob '*workload.c', line > 0 "
                    "from frame where name in ('most', 'spin')",
                    "1|1|1");
+}
+
+static void
+test_named_afterwards(void)
+{
+  if (skip_unless_sampling())
+    return;
+  run_script("strip -o stripped \"$WORKLOAD\" && $RECORD ./stripped family && rm stripped\n"
+             "mkdir debug; objcopy --only-keep-debug \"$WORKLOAD\" debug/any-name\n"
+             "for folder in '' '--symbols debug'; do\n"
+             "  tracelane-cli query $folder --format csv " OUTPUT_NAME " \"select distinct name "
+             "from frame where name in ('most', 'some') and line > 0 order by 1\"\n"
+             "done",
+             0, "name\nname\nmost\nsome\n", "*");
 }
 
 static void
@@ -113,6 +127,17 @@ test_threads_and_children(void)
                    "0");
 }
 
+static bool
+may_use_tracepoints(void)
+{
+  TlTracepoints tracepoints;
+
+  return tl_tracepoints_find(&tracepoints) &&
+         may_open_event(&(struct perf_event_attr){PERF_TYPE_TRACEPOINT,
+                                                  .config = tracepoints.waking_id,
+                                                  .sample_type = PERF_SAMPLE_RAW});
+}
+
 static void
 test_wakeups(void)
 {
@@ -120,13 +145,14 @@ test_wakeups(void)
   if (!trace)
     return;
 
-  /* Without the tracepoints, the second is known only by the producer's end. */
+  /* Only a tracepoint tells of the producer's write. */
+  bool sees_all = may_use_tracepoints();
   test_assert_rows(trace,
                    "select distinct waker.name, woken.name from thread_state "
                    "join thread woken using (utid) join thread waker on waker.utid = waker_utid "
                    "where waker.name || woken.name in ('workloadproducer', 'producerworkload') "
                    "order by 1",
-                   "producer|workload\nworkload|producer");
+                   sees_all ? "producer|workload\nworkload|producer" : "workload|producer");
 }
 
 static void
@@ -212,6 +238,7 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/native/known-split", test_known_split);
+  g_test_add_func("/native/named-afterwards", test_named_afterwards);
   g_test_add_func("/native/unwinds-without-frame-pointers", test_unwinds_without_frame_pointers);
   g_test_add_func("/native/deep-stacks", test_deep_stacks);
   g_test_add_func("/native/threads-and-children", test_threads_and_children);

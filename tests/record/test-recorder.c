@@ -116,6 +116,22 @@ test_program_survives_interrupt(void)
   test_assert_rows(trace, "select count(*) > 0 from frame where name = 'least'", "1");
 }
 
+/* script(1) gives the shell a terminal. */
+static void
+test_interrupt_key_ends_loop(void)
+{
+  if (skip_unless_sampling())
+    return;
+  run_script("echo 'for round in 1 2; do\n"
+             "  $RECORD sh -c \": > ready; exec sleep 20\"; : > went-on\n"
+             "done' > loop\n"
+             "{ until [ -e ready ]; do sleep 0.01; done; printf '\\003'\n"
+             "  until [ -e ended ]; do sleep 0.01; done; } |\n"
+             "  { SHELL=/bin/sh script -qc 'exec bash loop' /dev/null > /dev/null; : > ended; }\n"
+             "ls",
+             0, "ended\nloop\n" OUTPUT_NAME "\nready\n", "");
+}
+
 static void
 test_killed_recorder(void)
 {
@@ -172,6 +188,7 @@ main(int argc, char **argv)
   g_test_add_func("/recorder/permissions", test_permissions);
   g_test_add_func("/recorder/signals", test_signals);
   g_test_add_func("/recorder/program-survives-interrupt", test_program_survives_interrupt);
+  g_test_add_func("/recorder/interrupt-key-ends-loop", test_interrupt_key_ends_loop);
   g_test_add_func("/recorder/killed-recorder", test_killed_recorder);
   g_test_add_func("/recorder/killed-before-any-sample", test_killed_before_any_sample);
   g_test_add_func("/recorder/full-disk", test_full_disk);

@@ -1,5 +1,5 @@
 /* What samplers report loads back. These need no permission to sample. */
-#include "record/recording.h"
+#include "record/native/threads.h"
 #include "record/request.h"
 #include "traces.h"
 
@@ -73,6 +73,95 @@ test_forgets_ids(void)
 }
 
 static void
+test_held_samples(void)
+{
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  g_autoptr(TlRecording) recording = tl_recording_new(stream);
+
+  tl_recording_hold_samples(recording, 5);
+  g_autoptr(TlTrace) cut_short = load(recording, stream);
+  test_assert_rows(cut_short, "select kind, count from problem", "lost_samples|5");
+
+  tl_recording_hold_samples(recording, 0);
+  g_autoptr(TlTrace) whole = load(recording, stream);
+  test_assert_rows(whole, "select kind from problem", "");
+}
+
+/* Records of the kernel, all on CPU 0 */
+
+#define PARENT 10
+
+typedef struct {
+  TlPerfTask task;
+  TlPerfCommon at;
+} TaskRecord;
+
+static void
+switch_thread(TlThreads *threads, gint64 time, int pid, int tid, guint16 direction)
+{
+  struct {
+    TlPerfRecord header;
+    TlPerfCommon at;
+  } record = {{PERF_RECORD_SWITCH, direction, sizeof record}, {pid, tid, time}};
+
+  tl_threads_switch(threads, &record.header);
+}
+
+/* The parent starts a thread at @start, and sleeps while that runs for @length and is sampled. */
+static void
+live(TlRecording *recording, TlThreads *threads, gint64 start, int pid, int tid, gint64 length)
+{
+  TaskRecord record = {{{.size = sizeof record}, pid, PARENT, tid}, {PARENT, PARENT, start}};
+
+  tl_threads_fork(threads, &record.task);
+  switch_thread(threads, start + 1, PARENT, PARENT, PERF_RECORD_MISC_SWITCH_OUT);
+  switch_thread(threads, start + 2, pid, tid, 0);
+  tl_recording_add_sample(recording, &(TlRecordedSample){start + 3, pid, tid});
+  record.at = (TlPerfCommon){pid, tid, start + 2 + length};
+  tl_threads_exit(threads, &record.task);
+  switch_thread(threads, start + 3 + length, PARENT, PARENT, 0);
+}
+
+static TlTrace *
+record_lives(void)
+{
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  g_autoptr(TlRecording) recording = tl_recording_new(stream);
+  TlThreads *threads = tl_threads_new(recording, false);
+
+  live(recording, threads, 100, PARENT, 11, 10);
+  live(recording, threads, 200, 11, 11, 20);
+  live(recording, threads, 300, 11, 11, 30);
+  live(recording, threads, 400, PARENT, 11, 40);
+  tl_threads_free(threads);
+  return load(recording, stream);
+}
+
+static void
+test_reused_tid(void)
+{
+  g_autoptr(TlTrace) trace = record_lives();
+
+  test_assert_rows(trace,
+                   "select pid, sample.ts, sum(dur) from thread join process using (upid) "
+                   "join sample using (utid) join sched using (utid) group by utid order by 2",
+                   "10|103|10\n11|203|20\n11|303|30\n10|403|40");
+  test_assert_rows(trace, "select count(*), count(distinct upid) from thread where tid = 11",
+                   "4|3");
+}
+
+static void
+test_invents_no_wakeups(void)
+{
+  g_autoptr(TlTrace) trace = record_lives();
+
+  test_assert_rows(trace,
+                   "select distinct waker.tid, woken.tid from thread_state "
+                   "join thread woken using (utid) join thread waker on waker.utid = waker_utid",
+                   "10|11");
+}
+
+static void
 test_host_command(void)
 {
   TlRecordRequest launch = {"my out", (const char *[]){"./app", "it's", "", "$HOME", NULL},
@@ -93,6 +182,9 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/recording/rows", test_rows);
   g_test_add_func("/recording/forgets-ids", test_forgets_ids);
+  g_test_add_func("/recording/held-samples", test_held_samples);
+  g_test_add_func("/recording/reused-tid", test_reused_tid);
+  g_test_add_func("/recording/invents-no-wakeups", test_invents_no_wakeups);
   g_test_add_func("/recording/host-command", test_host_command);
   return g_test_run();
 }

@@ -58,7 +58,7 @@ test_frames(void)
   assert_probe_frames(SAMPLE_PATH, NULL, sample->probe_frames);
   g_assert_true(g_str_has_suffix(file, "/sample-library.c") && g_path_is_absolute(file));
   g_assert_cmpstr(tl_binary_resolve(binary, sample->cpp).frames[0].function, ==,
-                  "shop::Cart::total()");
+                  "shop::Cart::total");
   g_assert_cmpuint(tl_binary_resolve(binary, sample->data).count, ==, 0);
   g_assert_nonnull(call_frame);
 }

@@ -89,7 +89,7 @@ test_functions(void)
                    "select s.name, s.dur, f.file like '%/sample-library.c' and f.line > 0 "
                    "from slice s left join stack k on k.id = s.stack_id "
                    "left join frame f on f.id = k.frame_id order by s.ts",
-                   "sample_outer|1|1\nshop::Cart::total()|1|1\n0x1000|1|NULL");
+                   "sample_outer|1|1\nshop::Cart::total|1|1\n0x1000|1|NULL");
   test_assert_rows(trace, PROBLEMS, "unknown_binary|1");
 }
 
@@ -123,7 +123,7 @@ test_processes_and_exec(void)
 
   g_autoptr(TlTrace) trace = run(&script);
   test_assert_rows(trace, "select iif(name like '0x%', '?', name) from slice order by ts",
-                   "sample_outer\nshop::Cart::total()\nsample_outer\n?");
+                   "sample_outer\nshop::Cart::total\nsample_outer\n?");
 }
 
 static void
@@ -143,7 +143,7 @@ test_reused_address(void)
 
   g_autoptr(TlTrace) trace = run(&script);
   test_assert_rows(trace, SLICES,
-                   "sample_outer\nsample_outer\nshop::Cart::total()\nshop::Cart::total()");
+                   "sample_outer\nsample_outer\nshop::Cart::total\nshop::Cart::total");
 }
 
 static void

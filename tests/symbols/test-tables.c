@@ -12,7 +12,7 @@
 static void
 assert_demangled(const char *symbol, const char *expected)
 {
-  g_autofree char *name = tl_demangle(symbol);
+  g_autofree char *name = tl_demangle(symbol, TL_DEMANGLE_PARAMETERS);
 
   g_assert_cmpstr(name, ==, expected);
 }
@@ -30,6 +30,37 @@ test_demangle(void)
   assert_demangled("main", NULL);
   assert_demangled("_Reset", NULL);
   assert_demangled("_ZN4shop", NULL);
+}
+
+static void
+assert_named(const char *symbol, const char *expected)
+{
+  g_autofree char *name = tl_demangle(symbol, TL_DEMANGLE_NAME);
+
+  g_assert_cmpstr(name, ==, expected);
+}
+
+static void
+test_demangle_as_perf(void)
+{
+  assert_named("_ZNK4shop4Cart5totalEi", "shop::Cart::total");
+  assert_named("_ZN4shop5totalEv.cold", "shop::total");
+  assert_named("_Z3sumIiET_PFS0_vE", "sum<int>");
+  assert_named("_ZN4shop5total17h0123456789abcdefE", "shop::total");
+}
+
+/* Each makes its demangler work for years, and print nothing meanwhile. */
+static void
+test_demangle_gives_up(void)
+{
+  static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  g_autoptr(GString) pack = g_string_new("_Z1fDpFv1PIiiE");
+
+  for (gsize i = 0; digits[i]; i++)
+    g_string_append_printf(pack, "S_IS%c_S%c_E", digits[i], digits[i]);
+  assert_demangled(g_string_append_c(pack, 'E')->str, NULL);
+  assert_named("_RNvMINtC1a1bFGzzzzzzzzzz_EuEu1f", NULL);
+  assert_named("_RNvMINtC1a1bFGz_EuEu1f", "<()>::f");
 }
 
 static void
@@ -152,6 +183,8 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/symbols/demangle", test_demangle);
+  g_test_add_func("/symbols/demangle-as-perf", test_demangle_as_perf);
+  g_test_add_func("/symbols/demangle-gives-up", test_demangle_gives_up);
   g_test_add_func("/symbols/kernel", test_kernel_symbols);
   g_test_add_func("/symbols/range-index", test_range_index);
   g_test_add_func("/symbols/mappings", test_mappings);

@@ -33,6 +33,6 @@ tl_xctrace_function_name(TlBuilder *builder, const char *symbol)
     return tl_builder_string(builder, symbol, MAX_NAME_SIZE);
 
   g_autofree char *restored = restore_rust_symbol(tl_span(symbol));
-  g_autofree char *name = tl_demangle(restored ? restored : symbol);
+  g_autofree char *name = tl_demangle(restored ? restored : symbol, TL_DEMANGLE_PARAMETERS);
   return tl_builder_text(builder, name ? name : symbol);
 }

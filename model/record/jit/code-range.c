@@ -19,7 +19,7 @@ TlCodeRange *
 tl_code_range_new(const TlCodeEvent *event)
 {
   TlCodeRange *code = g_rc_box_new(TlCodeRange);
-  g_autofree char *demangled = event->name ? tl_demangle(event->name) : NULL;
+  g_autofree char *demangled = event->name ? tl_demangle(event->name, TL_DEMANGLE_NAME) : NULL;
 
   *code = (TlCodeRange){.id = event->id,
                         .address = event->address,

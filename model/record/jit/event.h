@@ -1,7 +1,8 @@
 /* A change in a process's generated code, whichever kind of file reported it. */
 #pragma once
 
-#include <glib.h>
+#include "record/clock.h"
+
 #include <stdbool.h>
 
 typedef enum {
@@ -51,6 +52,7 @@ typedef enum {
   TL_JIT_UNREADABLE_FILE,
   TL_JIT_UNTIMED_FILE,
   TL_JIT_FOREIGN_MAP,
+  TL_JIT_NO_FILE,
   TL_JIT_LOST_SAMPLE,
   TL_JIT_N_FAULTS,
 } TlJitFault;
@@ -58,10 +60,3 @@ typedef enum {
 typedef struct {
   guint64 counts[TL_JIT_N_FAULTS];
 } TlJitFaults;
-
-/* CLOCK_MONOTONIC nanoseconds, rounded down. */
-static inline gint64
-tl_jit_now(void)
-{
-  return g_get_monotonic_time() * 1000;
-}

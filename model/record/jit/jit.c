@@ -2,11 +2,11 @@
 
 #include "record/jit/collector-dir.h"
 #include "record/jit/collector-file.h"
+#include "record/jit/collector-folder.h"
 #include "record/jit/process.h"
 #include "record/jit/sample-queue.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #define COLLECTOR_NAME "libtracelane-jit.so"
 /* From the folder of any program in the build folder. */
@@ -20,12 +20,14 @@ typedef struct {
 struct TlJit {
   TlJitCallbacks callbacks;
   char *collector;
+  TlCollectorFolder folder;
   TlJitFiles files;
   gint64 start;
   /* From a pid to its Entry. */
   GHashTable *running;
   /* Entries whose samples wait for the jitdump of a parent that has outlived them. */
   GPtrArray *ended;
+  guint64 n_waiting;
 
   /* Of the sample that is being handed back. */
   TlJitProcess *current;
@@ -48,6 +50,8 @@ static const struct {
                                              "a reused address has the name of its last code.")},
     [TL_JIT_FOREIGN_MAP] = {"jit_perf_map", N_("A perf map was ignored, because it is older than "
                                                "its process or belongs to another user.")},
+    [TL_JIT_NO_FILE] = {"jit_silent", N_("A process did not report its generated code. Turn on its "
+                                         "runtime’s jitdump or perf map.")},
     [TL_JIT_LOST_SAMPLE] = {"lost_samples", N_("Samples in generated code were lost, because a "
                                                "temporary file could not be written.")},
 };
@@ -82,31 +86,20 @@ TlJit *
 tl_jit_new(const TlJitCallbacks *callbacks, GError **error)
 {
   g_autofree char *collector = find_collector(error);
-  g_autofree char *folder = collector ? g_dir_make_tmp("tracelane-jit-XXXXXX", error) : NULL;
+  TlCollectorFolder folder;
 
-  if (!folder)
+  if (!collector || !tl_collector_folder_make(&folder, error))
     return NULL;
 
   TlJit *jit = g_new(TlJit, 1);
   *jit = (TlJit){.callbacks = *callbacks,
                  .collector = g_steal_pointer(&collector),
-                 .files = {g_canonicalize_filename(folder, NULL), tl_perf_map_files_new()},
-                 .start = tl_jit_now(),
+                 .folder = folder,
+                 .files = {folder.path, tl_perf_map_files_new()},
+                 .start = tl_recording_now(),
                  .running = g_hash_table_new_full(NULL, NULL, NULL, entry_free),
                  .ended = g_ptr_array_new_with_free_func(entry_free)};
   return jit;
-}
-
-static void
-remove_folder(const char *path)
-{
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *file = g_build_filename(path, name, NULL);
-    g_unlink(file);
-  }
-  g_rmdir(path);
 }
 
 void
@@ -114,8 +107,7 @@ tl_jit_free(TlJit *jit)
 {
   g_hash_table_unref(jit->running);
   g_ptr_array_unref(jit->ended);
-  remove_folder(jit->files.collector_folder);
-  g_free(jit->files.collector_folder);
+  tl_collector_folder_remove(&jit->folder);
   tl_perf_map_files_free(jit->files.perf_maps);
   tl_buffer_clear(&jit->sample);
   g_free(jit->collector);
@@ -149,13 +141,14 @@ drain(TlJit *jit, Entry *entry)
   for (gint64 time; tl_sample_queue_peek(&entry->samples, &time, &jit->sample) &&
                     tl_jit_process_advance(entry->process, time);) {
     tl_sample_queue_pop(&entry->samples, &jit->sample);
+    jit->n_waiting--;
     hand_back(jit, entry);
   }
   return tl_sample_queue_is_empty(&entry->samples);
 }
 
-static void
-end_process(TlJit *jit, gint32 pid)
+void
+tl_jit_note_exit(TlJit *jit, gint32 pid)
 {
   Entry *entry;
 
@@ -173,7 +166,7 @@ begin_process(TlJit *jit, gint32 pid, TlJitProcess *process)
 {
   Entry *entry = g_new0(Entry, 1);
 
-  end_process(jit, pid);
+  tl_jit_note_exit(jit, pid);
   entry->process = process;
   g_hash_table_insert(jit->running, GINT_TO_POINTER(pid), entry);
   return entry;
@@ -210,12 +203,6 @@ tl_jit_note_exec(TlJit *jit, gint32 pid, gint64 time)
 }
 
 void
-tl_jit_note_exit(TlJit *jit, gint32 pid, gint64 time)
-{
-  end_process(jit, pid);
-}
-
-void
 tl_jit_submit(TlJit *jit, gint32 pid, gint64 time, const void *sample, gsize size)
 {
   Entry *entry = get_entry(jit, pid);
@@ -225,7 +212,9 @@ tl_jit_submit(TlJit *jit, gint32 pid, gint64 time, const void *sample, gsize siz
     jit->sample.size = 0;
     tl_buffer_append(&jit->sample, sample, size);
     hand_back(jit, entry);
-  } else if (!tl_sample_queue_push(&entry->samples, time, sample, size)) {
+  } else if (tl_sample_queue_push(&entry->samples, time, sample, size)) {
+    jit->n_waiting++;
+  } else {
     jit->files.faults.counts[TL_JIT_LOST_SAMPLE]++;
   }
 }
@@ -238,11 +227,11 @@ tl_jit_resolve(TlJit *jit, guint64 address, const char **module)
 
   TlSourceFrames frames = tl_jit_process_resolve(jit->current, address, module);
   if (!*module)
-    *module = "[jit]";
+    *module = TL_JIT_MODULE;
   return frames;
 }
 
-void
+guint64
 tl_jit_catch_up(TlJit *jit)
 {
   GHashTableIter iter;
@@ -254,6 +243,7 @@ tl_jit_catch_up(TlJit *jit)
   for (guint i = jit->ended->len; i-- > 0;)
     if (drain(jit, jit->ended->pdata[i]))
       g_ptr_array_remove_index(jit->ended, i);
+  return jit->n_waiting;
 }
 
 void

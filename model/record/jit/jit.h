@@ -9,6 +9,9 @@
 
 #include "symbols/frame.h"
 
+/* Of code whose runtime reports no module. */
+#define TL_JIT_MODULE "[jit]"
+
 typedef struct TlJit TlJit;
 
 typedef struct {
@@ -33,7 +36,7 @@ void tl_jit_note_mapping(TlJit *jit, gint32 pid, const char *path);
 /* These are for processes, and not for threads. */
 void tl_jit_note_fork(TlJit *jit, gint32 parent, gint32 child, gint64 time);
 void tl_jit_note_exec(TlJit *jit, gint32 pid, gint64 time);
-void tl_jit_note_exit(TlJit *jit, gint32 pid, gint64 time);
+void tl_jit_note_exit(TlJit *jit, gint32 pid);
 
 /* For a sample with an address that no binary accounts for. Its bytes are the caller's own: resolve
  * the other addresses first, since the mappings may have changed by the time it is ready. That can
@@ -44,7 +47,8 @@ void tl_jit_submit(TlJit *jit, gint32 pid, gint64 time, const void *sample, gsiz
  * return address, pass the byte before it. The frames and @module last until the next look-up. */
 TlSourceFrames tl_jit_resolve(TlJit *jit, guint64 address, const char **module);
 
-/* Hands back the samples whose jitdump has been written by now. Call it a few times a second. */
-void tl_jit_catch_up(TlJit *jit);
+/* Hands back the samples whose jitdump has been written by now. Call it a few times a second.
+ * Returns how many still wait. */
+guint64 tl_jit_catch_up(TlJit *jit);
 /* Hands back all the samples that still wait, and reports the problems. */
 void tl_jit_finish(TlJit *jit);

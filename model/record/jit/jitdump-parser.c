@@ -183,7 +183,7 @@ tl_parse_jitdump_record(TlCodeParser *parser, TlSpan bytes, TlCodeEvent *event)
     return 0;
 
   /* A time that lies well ahead is of another clock. */
-  if (header.time > tl_jit_now() + G_GINT64_CONSTANT(1000000000))
+  if (header.time > tl_recording_now() + TL_NS_PER_SECOND)
     lose_times(parser);
   if (!parser->is_untimed)
     event->time = header.time;

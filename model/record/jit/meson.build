@@ -19,6 +19,7 @@ model_sources += custom_target(
 model_sources += files(
   'code-map.c',
   'code-range.c',
+  'collector-folder.c',
   'collector-parser.c',
   'jit.c',
   'jitdump-parser.c',

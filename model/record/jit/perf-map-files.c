@@ -1,19 +1,17 @@
 #include "record/jit/perf-map-files.h"
 
 #include "base/hash.h"
-#include "record/jit/event.h"
-#include "symbols/elf-file.h"
+#include "record/clock.h"
+#include "record/proc.h"
+#include "symbols/regular-file.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define SECOND G_GINT64_CONSTANT(1000000000)
 /* The times of files and of processes are as coarse as the kernel's tick. */
-#define TIME_SLACK (SECOND / 50)
-/* In /proc/PID/stat, counted from the field after the name. */
-#define START_TIME_FIELD 19
+#define TIME_SLACK (TL_NS_PER_SECOND / 50)
 
 typedef struct {
   gint64 written;
@@ -29,17 +27,15 @@ struct TlPerfMapFiles {
 static gint64
 to_monotonic(clockid_t clock, gint64 time)
 {
-  struct timespec now;
-
-  clock_gettime(clock, &now);
-  return tl_jit_now() - (now.tv_sec * SECOND + now.tv_nsec - time);
+  return tl_recording_now() - (tl_read_clock(clock) - time);
 }
 
 static gint64
 time_written(const struct stat *status)
 {
-  return to_monotonic(CLOCK_REALTIME, CLAMP(status->st_mtim.tv_sec, 0, G_MAXUINT32) * SECOND +
-                                          status->st_mtim.tv_nsec);
+  return to_monotonic(CLOCK_REALTIME,
+                      CLAMP(status->st_mtim.tv_sec, 0, G_MAXUINT32) * TL_NS_PER_SECOND +
+                          status->st_mtim.tv_nsec);
 }
 
 static guint64
@@ -92,21 +88,12 @@ tl_process_origin(gint32 pid, gint64 latest_start)
 {
   TlProcessOrigin origin = {pid, geteuid(), latest_start};
   g_autofree char *folder = g_strdup_printf("/proc/%d", pid);
-  g_autofree char *path = g_build_filename(folder, "stat", NULL);
-  g_autofree char *text = NULL;
+  gint64 start = tl_proc_read_start(pid);
   struct stat status;
 
-  if (stat(folder, &status) != 0 || !g_file_get_contents(path, &text, NULL, NULL) ||
-      !g_strrstr(text, ") "))
-    return origin;
-
-  g_auto(GStrv) fields = g_strsplit(g_strrstr(text, ") ") + strlen(") "), " ", 0);
-  origin.user = status.st_uid;
-  if (g_strv_length(fields) > START_TIME_FIELD) {
-    gint64 ticks = g_ascii_strtoll(fields[START_TIME_FIELD], NULL, 10);
-
-    origin.start =
-        MIN(latest_start, to_monotonic(CLOCK_BOOTTIME, ticks * (SECOND / sysconf(_SC_CLK_TCK))));
+  if (start >= 0 && stat(folder, &status) == 0) {
+    origin.user = status.st_uid;
+    origin.start = MIN(latest_start, to_monotonic(CLOCK_BOOTTIME, start));
   }
   return origin;
 }

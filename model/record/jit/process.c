@@ -1,6 +1,6 @@
 #include "record/jit/process.h"
 
-#include "symbols/elf-file.h"
+#include "symbols/regular-file.h"
 
 #include <unistd.h>
 
@@ -19,6 +19,10 @@ struct TlJitProcess {
   /* The files that existed at this time have been opened. */
   gint64 search_time;
   bool has_foreign_map;
+  /* It ran code before it had any file. It may write a perf map all at once, as Java does at exit.
+   */
+  bool is_late;
+  bool is_closed;
 };
 
 static TlJitProcess *
@@ -86,7 +90,7 @@ tl_jit_process_open_files(TlJitProcess *process, gint64 time)
 
   if (time <= process->search_time)
     return;
-  process->search_time = tl_jit_now();
+  process->search_time = tl_recording_now();
   if (tl_code_source_get_file(sources[PERF_MAP]) < 0)
     open_perf_map(process, sources[PERF_MAP]);
   if (tl_code_source_get_file(sources[COLLECTOR]) < 0)
@@ -119,7 +123,7 @@ has_jitdump(const TlJitProcess *process, const struct stat *wanted)
 
   for (guint i = N_FIXED_SOURCES; i < process->sources->len; i++)
     if (fstat(tl_code_source_get_file(process->sources->pdata[i]), &status) == 0 &&
-        status.st_dev == wanted->st_dev && status.st_ino == wanted->st_ino)
+        tl_is_same_file(&status, wanted))
       return true;
   return false;
 }
@@ -146,10 +150,28 @@ tl_jit_process_add_jitdump(TlJitProcess *process, const char *path)
   }
 }
 
+static bool
+has_files(const TlJitProcess *process, guint first_source)
+{
+  for (guint i = first_source; i < process->sources->len; i++)
+    if (tl_code_source_has_files(process->sources->pdata[i]))
+      return true;
+  return false;
+}
+
 void
 tl_jit_process_close(TlJitProcess *process, bool has_ended)
 {
-  process->files->faults.counts[TL_JIT_FOREIGN_MAP] += process->has_foreign_map;
+  guint64 *faults = process->files->faults.counts;
+
+  if (process->is_late)
+    tl_jit_process_open_files(process, G_MAXINT64);
+  if (process->has_foreign_map)
+    faults[TL_JIT_FOREIGN_MAP]++;
+  else if (process->is_late && !has_files(process, PERF_MAP))
+    faults[TL_JIT_NO_FILE]++;
+
+  process->is_closed = true;
   for (guint i = 0; i < process->sources->len; i++)
     tl_code_source_close(process->sources->pdata[i], has_ended);
 }
@@ -157,6 +179,9 @@ tl_jit_process_close(TlJitProcess *process, bool has_ended)
 bool
 tl_jit_process_advance(TlJitProcess *process, gint64 time)
 {
+  process->is_late |= !has_files(process, PERF_MAP);
+  if (process->is_late && !process->is_closed && !has_files(process, COLLECTOR))
+    return false;
   for (guint i = process->sources->len; i-- > 0;)
     if (!tl_code_source_advance(process->sources->pdata[i], time))
       return false;

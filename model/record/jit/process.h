@@ -6,7 +6,7 @@
 
 /* What all the processes of a recording share. */
 typedef struct {
-  char *collector_folder;
+  const char *collector_folder;
   TlPerfMapFiles *perf_maps;
   TlJitFaults faults;
 } TlJitFiles;

@@ -127,6 +127,12 @@ own_file(const TlCodeSource *source)
   return last && !last->is_inherited ? last->file : NULL;
 }
 
+bool
+tl_code_source_has_files(const TlCodeSource *source)
+{
+  return source->parts->len > 0;
+}
+
 int
 tl_code_source_get_file(const TlCodeSource *source)
 {
@@ -148,7 +154,7 @@ read_piece(TlCodeSource *source, const Part *part)
 {
   TlBuffer *bytes = &source->bytes;
   guint64 offset = part->offset + source->n_read;
-  gint64 now = tl_jit_now();
+  gint64 now = tl_recording_now();
 
   if (source->n_parsed) {
     bytes->size -= source->n_parsed;

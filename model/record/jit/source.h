@@ -14,6 +14,8 @@ void tl_code_source_free(TlCodeSource *source);
 
 /* Takes @fd, the process's own file. What lies before @offset or the time @since is another's. */
 void tl_code_source_set_file(TlCodeSource *source, int fd, guint64 offset, gint64 since);
+/* Its own, or inherited ones. */
+bool tl_code_source_has_files(const TlCodeSource *source);
 /* Returns -1 if the process has no file of its own. */
 int tl_code_source_get_file(const TlCodeSource *source);
 /* Says that nothing more will be read. @has_ended, that nothing more was written either. */

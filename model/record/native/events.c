@@ -1,7 +1,7 @@
 #include "record/native/events.h"
 
 #include "base/map.h"
-#include "record/recording.h"
+#include "record/clock.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -157,6 +157,9 @@ choose_clock(TlEvents *self, guint rate, bool from_exec, GError **error)
   /* The kernel's own frames need a perf_event_paranoid of 1 or less. */
   clock->exclude_kernel = clock->exclude_callchain_kernel = false;
   clock->exclude_kernel = clock->exclude_callchain_kernel = !is_accepted(*clock);
+  /* The unwinder knows a cut chain by this length, so a higher setting must not change it. */
+  clock->sample_max_stack = PERF_MAX_STACK_DEPTH;
+  clock->sample_max_stack = is_accepted(*clock) ? PERF_MAX_STACK_DEPTH : 0;
   /* These two came with Linux 5.12 and 6.0. */
   clock->build_id = true;
   clock->build_id = is_accepted(*clock);

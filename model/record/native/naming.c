@@ -3,12 +3,12 @@
 #include "base/map.h"
 #include "symbols/kernel-symbols.h"
 
-#define GENERATED_MODULE "[jit]"
-#define TRUNCATION_NAME "[truncated]"
+#include <glib/gi18n-lib.h>
 
 struct TlNaming {
   TlRecording *recording;
   TlJit *jit;
+  bool has_advised_jit;
   /* NULL until the first sample in the kernel. */
   TlKernelSymbols *kernel;
 
@@ -18,16 +18,18 @@ struct TlNaming {
   TlBuffer frames;
 };
 
-/* Appends at least one id to the frames, and a 0. */
+/* Appends to the frames an id for each of @source, or else that of @bare; and a 0. */
 static void
-add_frames(TlNaming *self, TlSourceFrames source, const char *module, guint64 address)
+add_frames(TlNaming *self, TlSourceFrames source, TlRecordedFrame bare)
 {
-  for (guint i = 0; i < MAX(source.count, 1); i++) {
-    TlSourceFrame frame = source.count ? source.frames[i] : (TlSourceFrame){0};
+  if (source.count == 0)
+    *tl_buffer_push(&self->frames, guint32) = tl_recording_frame(self->recording, &bare);
+  for (guint i = 0; i < source.count; i++) {
+    const TlSourceFrame *it = &source.frames[i];
 
     *tl_buffer_push(&self->frames, guint32) =
-        tl_recording_frame(self->recording, &(TlRecordedFrame){frame.function, module, frame.file,
-                                                               frame.line, address});
+        tl_recording_frame(self->recording, &(TlRecordedFrame){it->function, bare.module, it->file,
+                                                               it->line, bare.address});
   }
   *tl_buffer_push(&self->frames, guint32) = 0;
 }
@@ -35,13 +37,13 @@ add_frames(TlNaming *self, TlSourceFrames source, const char *module, guint64 ad
 static void
 name_in_kernel(TlNaming *self, guint64 address)
 {
-  const char *module = "[kernel]";
+  const char *module;
 
   if (!self->kernel)
     self->kernel = tl_kernel_symbols_new("/proc/kallsyms");
 
-  TlSourceFrame frame = {tl_kernel_symbols_find(self->kernel, address, &module)};
-  add_frames(self, (TlSourceFrames){&frame, 1}, module, address);
+  const char *name = tl_kernel_symbols_find(self->kernel, address, &module);
+  add_frames(self, (TlSourceFrames){0}, (TlRecordedFrame){name, module, .address = address});
 }
 
 static void
@@ -50,7 +52,10 @@ name_in_module(TlNaming *self, TlSite site)
   TlBinary *binary = site.module->binary;
 
   add_frames(self, binary ? tl_binary_resolve(binary, site.address) : (TlSourceFrames){0},
-             site.module->path, site.address);
+             (TlRecordedFrame){.module = site.module->path,
+                               .address = site.address,
+                               .build_id = &site.module->build_id,
+                               .load_bias = site.load_bias});
 }
 
 static guint32
@@ -73,9 +78,18 @@ call_fixed(TlNaming *self, guint32 stack, TlSite site)
     else if (site.kind == TL_SITE_KERNEL)
       name_in_kernel(self, site.address);
     else
-      add_frames(self, (TlSourceFrames){&(TlSourceFrame){TRUNCATION_NAME}, 1}, NULL, 0);
+      add_frames(self, (TlSourceFrames){0}, (TlRecordedFrame){TL_TRUNCATION_NAME});
   }
   return extend_stack(self, stack, *place - 1);
+}
+
+static void
+advise_jit(TlNaming *self)
+{
+  tl_recording_count_problem(self->recording, "generated_code", !self->has_advised_jit,
+                             _("Code that was generated at run time has no names. Record with "
+                               "--jit to name it."));
+  self->has_advised_jit = true;
 }
 
 /* Its name depends on the time, so it is not kept. */
@@ -83,12 +97,14 @@ static guint32
 call_generated(TlNaming *self, guint32 stack, TlSite site)
 {
   gsize place = tl_buffer_count(&self->frames, guint32);
-  const char *module = site.kind == TL_SITE_GENERATED ? GENERATED_MODULE : NULL;
+  const char *module = site.kind == TL_SITE_GENERATED ? TL_JIT_MODULE : NULL;
   TlSourceFrames source = {0};
 
   if (self->jit)
     source = tl_jit_resolve(self->jit, site.address, &module);
-  add_frames(self, source, module, site.address);
+  else if (site.kind == TL_SITE_GENERATED)
+    advise_jit(self);
+  add_frames(self, source, (TlRecordedFrame){.module = module, .address = site.address});
   stack = extend_stack(self, stack, place);
   self->frames.size = place * sizeof(guint32);
   return stack;
@@ -159,10 +175,18 @@ tl_naming_new(TlRecording *recording, bool names_generated_code, GError **error)
 }
 
 void
+tl_naming_catch_up(TlNaming *self)
+{
+  if (self->jit)
+    tl_recording_hold_samples(self->recording, tl_jit_catch_up(self->jit));
+}
+
+void
 tl_naming_finish(TlNaming *self)
 {
   if (self->jit)
     tl_jit_finish(self->jit);
+  tl_naming_catch_up(self);
   g_clear_pointer(&self->jit, tl_jit_free);
   g_clear_pointer(&self->kernel, tl_kernel_symbols_free);
   tl_map_clear(&self->places);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "record/jit/jit.h"
-#include "record/native/code.h"
+#include "record/native/sites.h"
 
 typedef struct TlNaming TlNaming;
 
@@ -14,6 +14,8 @@ typedef struct {
 } TlUnnamedSample;
 
 TlNaming *tl_naming_new(TlRecording *recording, bool names_generated_code, GError **error);
+/* Adds the samples whose names have come by now. */
+void tl_naming_catch_up(TlNaming *self);
 /* Adds the samples that still wait for names, and frees it. */
 void tl_naming_finish(TlNaming *self);
 

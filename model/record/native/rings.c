@@ -1,6 +1,6 @@
 #include "record/native/rings.h"
 
-#include "record/recording.h"
+#include "record/clock.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,35 +1,30 @@
 #include "record/native/threads.h"
 
+#include "build/records.h"
 #include "record/proc.h"
 
 #define IDLE_TID 0
 #define IDLE_NAME "swapper"
 #define NO_CPU (-1)
-/* A tracepoint's flags for a hard and a soft interrupt. */
-#define IN_INTERRUPT 0x18
 /* Of a switch's state. */
 #define STATE_BITS 0xff
-/* How soon after its child's end a thread must run to count as woken by it. */
-#define MAX_REAPING_DELAY (TL_NS_PER_SECOND / 20)
 
 typedef struct {
   int pid;
   int tid;
   /* Tracepoints give the number that it has outside any pid namespace. */
   int outer_tid;
-  int parent_tid;
   char *name;
   int cpu;
   bool is_asleep;
   /* What the tracepoint said of the switch that is under way, or NULL. */
   const char *leaving_as;
-  /* The last end of a child during this sleep. Its tid is 0 if there was none. */
-  TlPerfettoCause child_end;
 } Thread;
 
 struct TlThreads {
   TlRecording *recording;
   TlPerfettoWriter *writer;
+  bool yields_names;
   /* These three lead to a Thread, which the first owns. */
   GHashTable *by_tid;
   GHashTable *by_outer_tid;
@@ -52,12 +47,13 @@ free_thread(gpointer thread)
 }
 
 TlThreads *
-tl_threads_new(TlRecording *recording)
+tl_threads_new(TlRecording *recording, bool yields_names)
 {
   TlThreads *self = g_new(TlThreads, 1);
 
   *self = (TlThreads){
       .recording = recording,
+      .yields_names = yields_names,
       .writer = tl_recording_get_writer(recording),
       .by_tid = g_hash_table_new_full(NULL, NULL, NULL, free_thread),
       .by_outer_tid = g_hash_table_new(NULL, NULL),
@@ -107,15 +103,6 @@ wake(TlThreads *self, Thread *thread, TlPerfettoCause waker)
   thread->is_asleep = false;
 }
 
-/* A thread's events are gone by the time that it wakes whoever waits for its end. */
-static void
-infer_waking(TlThreads *self, Thread *thread, gint64 now)
-{
-  if (thread->is_asleep && thread->child_end.tid && now - thread->child_end.ts < MAX_REAPING_DELAY)
-    wake(self, thread, thread->child_end);
-  thread->child_end.tid = 0;
-}
-
 static void
 enter_cpu(TlThreads *self, Thread *thread, const TlPerfCommon *at)
 {
@@ -123,7 +110,6 @@ enter_cpu(TlThreads *self, Thread *thread, const TlPerfCommon *at)
 
   if (thread->cpu == cpu)
     return;
-  infer_waking(self, thread, at->time);
   leave_cpu(self, thread, at->time, NULL);
   leave_cpu(self, look_up(self->by_cpu, cpu), at->time, NULL);
   tl_perfetto_writer_switch(self->writer,
@@ -141,9 +127,11 @@ set_name(TlThreads *self, Thread *thread, const char *name)
 {
   g_free(thread->name);
   thread->name = name ? g_utf8_make_valid(name, -1) : NULL;
+
+  const char *declared = self->yields_names ? NULL : thread->name;
   if (thread->tid == thread->pid)
-    tl_recording_name_process(self->recording, thread->pid, thread->name);
-  tl_recording_name_thread(self->recording, thread->pid, thread->tid, thread->name);
+    tl_recording_name_process(self->recording, thread->pid, declared);
+  tl_recording_name_thread(self->recording, thread->pid, thread->tid, declared);
 }
 
 static void
@@ -173,18 +161,28 @@ resize_process(TlThreads *self, int pid, int change)
   return size;
 }
 
+/* From then on the id is another thread's. */
+static void
+free_id(TlThreads *self, int pid, int tid, TlPerfettoCause cause)
+{
+  tl_perfetto_writer_end_task(self->writer, cause, tid);
+  tl_recording_end_thread(self->recording, pid, tid);
+}
+
 /* Returns whether it was the last of its process, which its leader need not be. */
 static bool
-end_thread(TlThreads *self, Thread *thread, gint64 ts)
+end_thread(TlThreads *self, Thread *thread, const TlPerfCommon *at)
 {
   int pid = thread->pid;
   bool was_last = resize_process(self, pid, -1) == 0;
+  TlPerfettoCause cause = {at->time, thread->cpu == NO_CPU ? (gint32)at->cpu : thread->cpu,
+                           thread->tid};
 
-  leave_cpu(self, thread, ts, "X");
-  if (thread->tid != pid)
-    tl_recording_end_thread(self->recording, pid, thread->tid);
-  if (was_last)
-    tl_recording_end_thread(self->recording, pid, pid);
+  leave_cpu(self, thread, at->time, "X");
+  if (was_last && thread->tid != pid)
+    free_id(self, pid, pid, cause);
+  if (was_last || thread->tid != pid)
+    free_id(self, pid, thread->tid, cause);
   forget_outer_tid(self, thread);
   g_hash_table_remove(self->by_tid, GINT_TO_POINTER(thread->tid));
   return was_last;
@@ -229,7 +227,7 @@ tl_threads_contains(TlThreads *self, int tid)
 }
 
 void
-tl_threads_add_existing(TlThreads *self, int pid, int tid)
+tl_threads_add_existing(TlThreads *self, int pid, int tid, gint64 now)
 {
   Thread *thread = find_thread(self, pid, tid);
   char state[] = {tl_proc_read_state(pid, tid), '\0'};
@@ -237,7 +235,7 @@ tl_threads_add_existing(TlThreads *self, int pid, int tid)
   /* Otherwise a thread that sleeps throughout would not be seen at all. */
   thread->is_asleep = *state && strchr("SDT", *state);
   if (thread->is_asleep && !look_up(self->by_cpu, 0))
-    write_leaving(self, thread, tl_recording_now(), 0, state);
+    write_leaving(self, thread, now, 0, state);
 }
 
 void
@@ -246,15 +244,14 @@ tl_threads_fork(TlThreads *self, const TlPerfTask *fork)
   const TlPerfCommon *at = tl_perf_common(&fork->header);
   Thread *namesake = look_up(self->by_tid, fork->tid);
 
+  /* The record of its exit was lost. It must end first, on whichever CPU it was. */
   if (namesake)
-    end_thread(self, namesake, at->time);
+    end_thread(self, namesake, &(TlPerfCommon){.time = at->time - 1, .cpu = at->cpu});
 
   const Thread *parent = find_running(self, at);
   Thread *child = add_thread(self, fork->pid, fork->tid, parent->name);
-  TlPerfettoCause cause = {at->time, (gint32)at->cpu, parent->tid};
 
-  child->parent_tid = parent->tid;
-  wake(self, child, cause);
+  wake(self, child, (TlPerfettoCause){at->time, (gint32)at->cpu, parent->tid});
 }
 
 /* A thread that calls exec takes over its leader's id, and its own ends with no record. */
@@ -265,7 +262,7 @@ end_former_self(TlThreads *self, const TlPerfCommon *at)
 
   if (former && former->pid == at->pid && former->tid != at->tid) {
     find_thread(self, at->pid, at->tid);
-    end_thread(self, former, at->time);
+    end_thread(self, former, at);
   }
 }
 
@@ -285,15 +282,8 @@ bool
 tl_threads_exit(TlThreads *self, const TlPerfTask *exit)
 {
   Thread *thread = look_up(self->by_tid, exit->tid);
-  if (!thread)
-    return false;
 
-  const TlPerfCommon *at = tl_perf_common(&exit->header);
-  Thread *parent = look_up(self->by_tid, thread->parent_tid);
-
-  if (parent && parent->is_asleep)
-    parent->child_end = (TlPerfettoCause){at->time, (gint32)at->cpu, thread->tid};
-  return end_thread(self, thread, at->time);
+  return thread && end_thread(self, thread, tl_perf_common(&exit->header));
 }
 
 /* Records of the scheduler */
@@ -343,11 +333,13 @@ read_waking(TlThreads *self, const TlTracepoints *layout, const TlPerfTracepoint
 {
   const TlPerfCommon *at = &record->common;
   Thread *woken = look_up(self->by_outer_tid, (int)tl_tracepoint_read(record, layout->woken_tid));
-  bool in_interrupt = tl_tracepoint_read(record, layout->flags) & IN_INTERRUPT;
+  bool in_interrupt =
+      tl_record_context(tl_tracepoint_read(record, layout->flags)) != TL_RECORD_IN_TASK;
 
   if (woken && woken->is_asleep)
     wake(self, woken,
-         (TlPerfettoCause){at->time, (gint32)at->cpu, in_interrupt ? IDLE_TID : at->tid});
+         (TlPerfettoCause){at->time, (gint32)at->cpu, in_interrupt ? IDLE_TID : at->tid,
+                           in_interrupt});
 }
 
 void

@@ -7,12 +7,13 @@
 
 typedef struct TlThreads TlThreads;
 
-TlThreads *tl_threads_new(TlRecording *recording);
+/* With @yields_names, the kernel's names are only in the switches, where another sampler's win. */
+TlThreads *tl_threads_new(TlRecording *recording, bool yields_names);
 void tl_threads_free(TlThreads *self);
 
 bool tl_threads_contains(TlThreads *self, int tid);
-/* For one that was there before the recording. */
-void tl_threads_add_existing(TlThreads *self, int pid, int tid);
+/* For one that was there before the recording. @now is no later than any record still to come. */
+void tl_threads_add_existing(TlThreads *self, int pid, int tid, gint64 now);
 
 void tl_threads_fork(TlThreads *self, const TlPerfTask *fork);
 void tl_threads_rename(TlThreads *self, const TlPerfName *name);

@@ -9,7 +9,7 @@
 #define MAX_RULES 32768
 
 typedef struct {
-  TlCode *code;
+  TlSiteFinder *finder;
   int pid;
   TlBuffer *sites;
 } Walk;
@@ -44,7 +44,7 @@ find_rules(TlUnwinder *self, TlSite site)
 static const TlSite *
 add_site(const Walk *walk, guint64 address, bool is_interrupted)
 {
-  TlSite site = tl_code_find(walk->code, walk->pid, address - !is_interrupted);
+  TlSite site = tl_site_finder_find(walk->finder, walk->pid, address - !is_interrupted);
 
   if (site.kind == TL_SITE_UNMAPPED && !is_interrupted)
     return NULL;
@@ -105,10 +105,10 @@ unwind(TlUnwinder *self, const Walk *walk, const TlPerfSample *sample)
 }
 
 void
-tl_unwinder_walk(TlUnwinder *self, TlCode *code, int pid, const TlPerfSample *sample,
+tl_unwinder_walk(TlUnwinder *self, TlSiteFinder *finder, int pid, const TlPerfSample *sample,
                  TlBuffer *sites)
 {
-  Walk walk = {code, pid, sites};
+  Walk walk = {finder, pid, sites};
 
   for (gsize i = 0; i < sample->kernel_depth; i++)
     *tl_buffer_push(sites, TlSite) =
@@ -116,7 +116,7 @@ tl_unwinder_walk(TlUnwinder *self, TlCode *code, int pid, const TlPerfSample *sa
 
   /* During an exec, the registers are still those of the program that has gone. */
   if (sample->kernel_depth && sample->user_depth &&
-      tl_code_find(code, pid, sample->user_chain[0]).kind == TL_SITE_UNMAPPED)
+      tl_site_finder_find(finder, pid, sample->user_chain[0]).kind == TL_SITE_UNMAPPED)
     return;
   if (sample->registers)
     unwind(self, &walk, sample);

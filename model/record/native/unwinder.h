@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "record/native/code.h"
 #include "record/native/records.h"
+#include "record/native/sites.h"
 
 /* All zeros is a new one. */
 typedef struct {
@@ -16,5 +16,5 @@ typedef struct {
 void tl_unwinder_clear(TlUnwinder *self);
 
 /* Appends TlSites, innermost first. That of a caller lies inside its call instruction. */
-void tl_unwinder_walk(TlUnwinder *self, TlCode *code, int pid, const TlPerfSample *sample,
+void tl_unwinder_walk(TlUnwinder *self, TlSiteFinder *finder, int pid, const TlPerfSample *sample,
                       TlBuffer *sites);

@@ -13,13 +13,13 @@
 /* A list that is wrong at so many ticks, and never right, was not just changing. */
 #define MAX_UNREADABLE_TICKS 16
 /* Names are read at once for a new thread, and then ever more rarely, down to this. */
-#define MAX_NAMING_INTERVAL ((gint64)1000 * 1000 * 1000)
+#define MAX_NAMING_INTERVAL TL_NS_PER_SECOND
 #define IDLE_READINGS_A_SKIP 4
 #define MAX_SKIPPED_READINGS 7
 
 typedef struct {
-  TlRecording *recording;
-  TlTask task;
+  const TlPythonTools *tools;
+  TlPythonTask task;
   TlPythonStackSource source;
   char *name;
   /* The tick at which it was last listed, and last sampled. */
@@ -41,6 +41,8 @@ struct TlPythonProcess {
   GArray *listed;
   TlGilHistory gil_history;
   guint64 tick;
+  /* The threads in the last list that could be read. */
+  guint n_sampled;
   bool was_readable;
   guint unreadable_ticks;
 
@@ -63,9 +65,9 @@ thread_free(gpointer data)
   Thread *thread = data;
 
   /* The first thread stands for the process, which may go on to execute something else. */
-  if (thread->task.tid != thread->task.pid)
-    tl_recording_end_thread(thread->recording, thread->task.pid, thread->task.tid);
-  tl_task_clear(&thread->task);
+  if (thread->task.tid != thread->task.pid && !thread->tools->is_shared)
+    tl_recording_end_thread(thread->tools->recording, thread->task.pid, thread->task.tid);
+  tl_python_task_clear(&thread->task);
   tl_python_stack_source_clear(&thread->source);
   g_free(thread->name);
   g_free(thread);
@@ -132,8 +134,8 @@ add_thread(TlPythonProcess *process, int own_tid, gint64 now)
     return NULL;
 
   Thread *thread = g_new0(Thread, 1);
-  thread->recording = process->tools->recording;
-  thread->task = (TlTask){process->pid, tid, -1};
+  thread->tools = process->tools;
+  thread->task = (TlPythonTask){process->pid, tid, -1};
   g_hash_table_insert(process->threads, GINT_TO_POINTER(own_tid), thread);
   process->last_new_thread = process->next_naming = now;
   return thread;
@@ -190,8 +192,9 @@ update_names(TlPythonProcess *process, gint64 now)
   g_hash_table_iter_init(&iter, process->threads);
   while (g_hash_table_iter_next(&iter, NULL, &value)) {
     Thread *thread = value;
-    rename_thread(process, thread, g_hash_table_lookup(names, GSIZE_TO_POINTER(thread->source.id)),
-                  now);
+    if (thread->listed == process->tick)
+      rename_thread(process, thread,
+                    g_hash_table_lookup(names, GSIZE_TO_POINTER(thread->source.id)), now);
   }
   process->next_naming = now + MIN(now - process->last_new_thread, MAX_NAMING_INTERVAL);
 }
@@ -220,7 +223,7 @@ find_activity(Thread *thread, const TlRecordedSample *sample)
     return TL_ACTIVITY_IDLE;
   }
 
-  TlActivity activity = tl_task_read_activity(&thread->task);
+  TlActivity activity = tl_python_task_read_activity(&thread->task);
   thread->idle_readings = activity == TL_ACTIVITY_IDLE ? thread->idle_readings + 1 : 0;
   thread->readings_to_skip =
       MIN(thread->idle_readings / IDLE_READINGS_A_SKIP, MAX_SKIPPED_READINGS);
@@ -258,10 +261,14 @@ sample_thread(TlPythonProcess *process, Thread *thread, const TlListedThread *li
   thread->sampled = process->tick;
 }
 
+/* A thread of C can leave Python and come back. */
 static gboolean
-was_not_listed(gpointer key, gpointer thread, gpointer process)
+has_ended(gpointer key, gpointer value, gpointer process)
 {
-  return ((Thread *)thread)->listed != ((TlPythonProcess *)process)->tick;
+  Thread *thread = value;
+
+  return thread->listed != ((TlPythonProcess *)process)->tick &&
+         tl_python_task_read_activity(&thread->task) == TL_ACTIVITY_UNKNOWN;
 }
 
 /* Returns the last that has the GIL state @gil. */
@@ -296,9 +303,11 @@ sample_threads(TlPythonProcess *process, gint64 now)
   sample_those_with(process, TL_GIL_NOT_HELD, now);
 
   g_clear_pointer(&process->tids, g_hash_table_unref);
-  g_hash_table_foreach_remove(process->threads, was_not_listed, process);
-  if (process->listed->len > 0 && now >= process->next_naming)
+  process->n_sampled = process->listed->len;
+  if (process->listed->len > 0 && now >= process->next_naming) {
+    g_hash_table_foreach_remove(process->threads, has_ended, process);
     update_names(process, now);
+  }
   set_gil_holder(process, holder, now);
 }
 
@@ -322,7 +331,7 @@ tl_python_process_sample(TlPythonProcess *process, gint64 now, GError **error)
   }
 
   if (process->was_readable) {
-    count_dropped(process, g_hash_table_size(process->threads));
+    count_dropped(process, process->n_sampled);
   } else if (++process->unreadable_ticks > MAX_UNREADABLE_TICKS) {
     tl_python_runtime_refuse(&process->runtime, TL_ERROR_UNSUPPORTED, error);
     return false;

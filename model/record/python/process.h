@@ -11,6 +11,8 @@ typedef struct {
   TlPythonStacks *stacks;
   /* The time that the samples of this tick stand for, or 0 to count them. */
   gint64 period;
+  /* The native sampler runs too. It lags behind, so it alone says when a thread has ended. */
+  bool is_shared;
 } TlPythonTools;
 
 typedef struct TlPythonProcess TlPythonProcess;

@@ -1,6 +1,7 @@
 #include "record/python/runtime.h"
 
 #include "base/error.h"
+#include "record/proc.h"
 #include "symbols/binaries.h"
 #include "symbols/mappings.h"
 
@@ -116,19 +117,6 @@ typedef struct {
   Symbols symbols;
 } Search;
 
-/* These paths also reach the files of a container, and one that an upgrade has replaced. Only root
- * may follow the last kind. */
-static char *
-find_path(const Search *search, const TlMapping *mapping, bool is_program)
-{
-  if (is_program)
-    return g_strdup_printf("/proc/%d/exe", search->pid);
-  if (!g_str_has_suffix(mapping->path, " (deleted)"))
-    return g_strdup_printf("/proc/%d/root%s", search->pid, mapping->path);
-  return g_strdup_printf("/proc/%d/map_files/%" G_GINT64_MODIFIER "x-%" G_GINT64_MODIFIER "x",
-                         search->pid, mapping->start, mapping->end);
-}
-
 /* The interpreter is in the program or in a library. */
 static void
 search_mapping(const TlMapping *mapping, gpointer data)
@@ -141,7 +129,7 @@ search_mapping(const TlMapping *mapping, gpointer data)
       !(is_program || g_str_has_prefix(name, "/libpython") || g_str_has_prefix(name, "/libpypy")))
     return;
 
-  g_autofree char *path = find_path(search, mapping, is_program);
+  g_autofree char *path = tl_proc_locate_file(search->pid, mapping);
   const Symbols *found = find_symbols(search->finder, path);
   if (!found || !(found->addresses[SYMBOL_HEAD_FUNCTION] || found->addresses[SYMBOL_PYPY]))
     return;

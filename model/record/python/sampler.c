@@ -8,7 +8,7 @@
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 
-#define MILLISECOND ((gint64)1000 * 1000)
+#define MILLISECOND (TL_NS_PER_SECOND / 1000)
 /* Not a round number, so that it does not keep step with the program's own timers. */
 #define DEFAULT_RATE 499
 /* Children are looked for often while the family is changing, since that is when more are born. */
@@ -37,7 +37,6 @@ typedef struct {
   int pid;
   bool launched;
   gint64 started;
-  bool counts_samples;
   gint64 last_tick;
   gint64 max_period;
   /* The target and its descendants, in the order in which they were found, and their ids. */
@@ -75,7 +74,8 @@ update_family(Sampler *sampler, gint64 now)
 
     if (kill(member->pid, 0) != 0 && errno == ESRCH) {
       leave_python(member, now);
-      tl_recording_end_thread(sampler->tools.recording, member->pid, member->pid);
+      if (!sampler->tools.is_shared)
+        tl_recording_end_thread(sampler->tools.recording, member->pid, member->pid);
       g_hash_table_remove(sampler->pids, GINT_TO_POINTER(member->pid));
       g_array_remove_index_fast(sampler->family, i);
       continue;
@@ -147,8 +147,9 @@ tick(gpointer state, gint64 now, GError **error)
 {
   Sampler *sampler = state;
 
-  /* Ticks are missed mostly while the program is busy, so counting them would favour its rests. */
-  if (!sampler->counts_samples)
+  /* Ticks are missed mostly while the program is busy, so counting them would favour its rests. But
+   * the native sampler's unit is time, and the two must not be added. */
+  if (!sampler->tools.is_shared)
     sampler->tools.period = CLAMP(now - sampler->last_tick, 1, sampler->max_period);
   sampler->last_tick = now;
   if (now >= sampler->next_children)
@@ -165,9 +166,30 @@ tick(gpointer state, gint64 now, GError **error)
   return sampler->launched || now < sampler->started + PATIENCE || check_saw_python(sampler, error);
 }
 
+/* A process may always read itself, unless the call is forbidden or missing altogether. */
+static bool
+check_reading_exists(GError **error)
+{
+  g_autoptr(TlRemote) remote = tl_remote_new();
+  g_auto(TlReadPlan) plan = {0};
+  guint8 byte = 0;
+
+  tl_remote_fetch(remote, getpid(), &plan);
+  if (tl_remote_read(remote, (guintptr)&byte, &byte, sizeof byte))
+    return true;
+  g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+              _("Cannot read the memory of any process (process_vm_readv: %s): give the container "
+                "CAP_SYS_PTRACE, or record outside it"),
+              g_strerror(tl_remote_get_failure(remote)));
+  return false;
+}
+
 static gpointer
 start(TlRecording *recording, const TlSamplerTarget *target, GError **error)
 {
+  if (!check_reading_exists(error))
+    return NULL;
+
   Sampler *sampler = g_new0(Sampler, 1);
 
   sampler->tools = (TlPythonTools){recording, tl_remote_new(), tl_python_stacks_new(recording)};
@@ -175,9 +197,8 @@ start(TlRecording *recording, const TlSamplerTarget *target, GError **error)
   sampler->pid = target->pid;
   sampler->launched = target->launched;
   sampler->started = sampler->last_tick = tl_recording_now();
-  /* The other sampler's unit is time, and the two must not be added. */
-  sampler->counts_samples = target->shared;
-  sampler->max_period = 1000 * MILLISECOND / target->rate + MAX_DELAY;
+  sampler->tools.is_shared = target->shared;
+  sampler->max_period = TL_NS_PER_SECOND / target->rate + MAX_DELAY;
   sampler->family = g_array_new(false, false, sizeof(Member));
   sampler->pids = g_hash_table_new(NULL, NULL);
   add_member(sampler, target->pid, sampler->started);

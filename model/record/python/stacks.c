@@ -166,7 +166,7 @@ extend_path(TlPythonStacks *stacks, GArray *path)
   bool is_lasting = !chain->truncated;
 
   if (chain->truncated) {
-    guint32 marker = tl_recording_frame(recording, &(TlRecordedFrame){.name = "[truncated]"});
+    guint32 marker = tl_recording_frame(recording, &(TlRecordedFrame){.name = TL_TRUNCATION_NAME});
     stack = tl_recording_stack(recording, stack, marker);
   }
   for (guint i = path->len; i < chain->length; i++) {

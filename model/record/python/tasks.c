@@ -38,7 +38,7 @@ tl_python_map_tids(int pid)
 }
 
 TlActivity
-tl_task_read_activity(TlTask *task)
+tl_python_task_read_activity(TlPythonTask *task)
 {
   if (task->descriptor < 0) {
     g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/stat", task->pid, task->tid);
@@ -51,14 +51,14 @@ tl_task_read_activity(TlTask *task)
   const char *name_end = size > 2 ? memrchr(line, ')', size - 2) : NULL;
 
   if (task->descriptor > MAX_KEPT_DESCRIPTOR)
-    tl_task_clear(task);
+    tl_python_task_clear(task);
   if (!name_end)
     return TL_ACTIVITY_UNKNOWN;
   return name_end[2] == 'R' ? TL_ACTIVITY_RUNNING : TL_ACTIVITY_IDLE;
 }
 
 void
-tl_task_clear(TlTask *task)
+tl_python_task_clear(TlPythonTask *task)
 {
   if (task->descriptor >= 0)
     close(task->descriptor);

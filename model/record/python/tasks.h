@@ -12,7 +12,7 @@ typedef struct {
   int tid;
   /* Of the file that has the state, or -1. */
   int descriptor;
-} TlTask;
+} TlPythonTask;
 
-TlActivity tl_task_read_activity(TlTask *task);
-void tl_task_clear(TlTask *task);
+TlActivity tl_python_task_read_activity(TlPythonTask *task);
+void tl_python_task_clear(TlPythonTask *task);

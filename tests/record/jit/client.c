@@ -3,6 +3,7 @@
  * A runtime for x86-64 that spends 75% of its time in "heavy" and 25% in "light". They take turns
  * at one address, except in a perf map, which has no times. */
 #include "jitdump-writer.h"
+#include "record/clock.h"
 #include "record/jit/intel-api.h"
 
 #include <dlfcn.h>
@@ -18,22 +19,13 @@
 /* Counts its argument down: dec %rdi; jnz to the start; ret. */
 static const guint8 loop[] = {0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3};
 
-static gint64
-read_clock(clockid_t clock)
-{
-  struct timespec time;
-
-  clock_gettime(clock, &time);
-  return time.tv_sec * G_GINT64_CONSTANT(1000000000) + time.tv_nsec;
-}
-
 static void
 run(void *code, gint64 duration)
 {
-  gint64 end = read_clock(CLOCK_THREAD_CPUTIME_ID) + duration;
+  gint64 end = tl_read_clock(CLOCK_THREAD_CPUTIME_ID) + duration;
 
   memcpy(code, loop, sizeof loop);
-  while (read_clock(CLOCK_THREAD_CPUTIME_ID) < end)
+  while (tl_read_clock(CLOCK_THREAD_CPUTIME_ID) < end)
     ((void (*)(long))code)(1000000);
 }
 
@@ -67,7 +59,7 @@ main(int argc, char **argv)
     char *code = file && !dump ? page + (gsize)64 * i : page;
 
     if (dump) {
-      dump_load(dump, read_clock(CLOCK_MONOTONIC), GPOINTER_TO_SIZE(code), sizeof loop, name);
+      dump_load(dump, tl_read_clock(CLOCK_MONOTONIC), GPOINTER_TO_SIZE(code), sizeof loop, name);
     } else if (file) {
       fprintf(file, "%p %zx %s\n", code, sizeof loop, name);
       fflush(file);

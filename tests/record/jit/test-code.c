@@ -44,7 +44,7 @@ test_perf_map(void)
   assert_at(map, 0x11f, "later");
   assert_at(map, 0x13f, "JS:*fib /a b.js:1");
   assert_at(map, 0x140, "?");
-  assert_at(map, 0x207, "f()");
+  assert_at(map, 0x207, "f");
   g_assert_cmpuint(faults.counts[TL_JIT_SKIPPED_RECORD], ==, 1);
 }
 

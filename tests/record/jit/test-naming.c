@@ -1,6 +1,7 @@
 /* This program plays both the recorder and the recorded runtime. */
 #include "describe.h"
 #include "jitdump-writer.h"
+#include "record/clock.h"
 #include "record/jit/collector-file.h"
 #include "record/jit/intel-api.h"
 #include "record/jit/jit.h"
@@ -91,15 +92,6 @@ tear_down(Fixture *fixture, gconstpointer data)
   g_free(fixture->perf_map);
 }
 
-static gint64
-now(void)
-{
-  struct timespec time;
-
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * G_GINT64_CONSTANT(1000000000) + time.tv_nsec;
-}
-
 static void
 submit(Fixture *fixture, gint32 pid, gint64 time, guint64 address)
 {
@@ -118,7 +110,7 @@ static gint64
 notify(Fixture *fixture, unsigned type, const void *data)
 {
   g_assert_cmpuint(fixture->notify(type, data), ==, 1);
-  return now();
+  return tl_recording_now();
 }
 
 static gint64
@@ -132,10 +124,11 @@ test_every_event(Fixture *fixture, gconstpointer data)
 {
   static const TlIntelLine lines[] = {{0, 1}, {9, 1}, {16, 2}};
   const void *address = GSIZE_TO_POINTER(1000);
-  gint64 times[8] = {now()};
+  gint64 times[8] = {tl_recording_now()};
 
   times[1] = notify(fixture, TL_INTEL_LOAD,
                     &(TlIntelLoad){1, "one", address, 16, 3, lines, .file = "one.c"});
+  notify(fixture, TL_INTEL_UPDATE_V2, &address);
   times[2] = notify(fixture, TL_INTEL_INLINE, &(TlIntelInline){2, 1, "inner", address, 16});
   times[3] = notify(fixture, TL_INTEL_UPDATE,
                     &(TlIntelLoad){1, NULL, address, 16, 1, &(TlIntelLine){16, 7}});
@@ -180,7 +173,7 @@ test_threads(Fixture *fixture, gconstpointer data)
   for (guint id = 1; id <= N_THREADS * N_LOADS; id++) {
     g_autofree char *name = g_strdup_printf("%0*u", (int)id, id);
 
-    submit(fixture, getpid(), now(), (gsize)id * 16);
+    submit(fixture, getpid(), tl_recording_now(), (gsize)id * 16);
     assert_answers(fixture, name);
   }
 }
@@ -203,12 +196,12 @@ test_fork_and_exec(Fixture *fixture, gconstpointer data)
 
   tl_jit_note_fork(fixture->jit, getpid(), child, forked);
   for (guint64 address = 100; address <= 400; address += 100) {
-    submit(fixture, getpid(), now(), address);
-    submit(fixture, child, now(), address);
+    submit(fixture, getpid(), tl_recording_now(), address);
+    submit(fixture, child, tl_recording_now(), address);
   }
   assert_answers(fixture, "shared, shared, dropped, ?, parent, child, later, ?");
 
-  tl_jit_note_exec(fixture->jit, getpid(), now());
+  tl_jit_note_exec(fixture->jit, getpid(), tl_recording_now());
   gint64 time = load(fixture, 1, "fresh", 200);
   submit(fixture, getpid(), time, 100);
   submit(fixture, getpid(), time, 200);
@@ -241,8 +234,8 @@ test_late_jitdump(Fixture *fixture, gconstpointer data)
   tl_jit_note_fork(fixture->jit, UNUSED_PID, CHILD_PID, 45);
   submit(fixture, UNUSED_PID, 60, 1000);
   submit(fixture, CHILD_PID, 60, 1000);
-  tl_jit_note_exit(fixture->jit, CHILD_PID, 70);
-  tl_jit_catch_up(fixture->jit);
+  tl_jit_note_exit(fixture->jit, CHILD_PID);
+  g_assert_cmpuint(tl_jit_catch_up(fixture->jit), ==, 5);
   assert_answers(fixture, "");
 
   append(path, dump->str, dump->len - 3);
@@ -273,13 +266,13 @@ static void
 record_map(Fixture *fixture, const char *lines, bool truncates)
 {
   start(fixture);
-  tl_jit_note_exec(fixture->jit, UNUSED_PID, now());
+  tl_jit_note_exec(fixture->jit, UNUSED_PID, tl_recording_now());
   if (truncates)
     g_assert_no_errno(truncate(fixture->perf_map, 0));
   if (lines)
     append_to_map(fixture, lines, 0);
-  submit(fixture, UNUSED_PID, now(), 0x100);
-  submit(fixture, UNUSED_PID, now(), 0x200);
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x100);
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x200);
   tl_jit_finish(fixture->jit);
 }
 
@@ -317,14 +310,31 @@ test_foreign_map(Fixture *fixture, gconstpointer data)
 static void
 test_growing_map(Fixture *fixture, gconstpointer data)
 {
-  submit(fixture, UNUSED_PID, now(), 0x100);
+  append_to_map(fixture, "", 0);
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x100);
   append_to_map(fixture, "100 10 first\n100 10 sec", 0);
-  submit(fixture, UNUSED_PID, now(), 0x100);
-  tl_jit_note_fork(fixture->jit, UNUSED_PID, CHILD_PID, now());
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x100);
+  tl_jit_note_fork(fixture->jit, UNUSED_PID, CHILD_PID, tl_recording_now());
   append_to_map(fixture, "ond\n", 0);
-  submit(fixture, UNUSED_PID, now(), 0x100);
-  submit(fixture, CHILD_PID, now(), 0x100);
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x100);
+  submit(fixture, CHILD_PID, tl_recording_now(), 0x100);
   assert_answers(fixture, "?, first, second, first");
+}
+
+static void
+test_map_at_exit(Fixture *fixture, gconstpointer data)
+{
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x200);
+  submit(fixture, CHILD_PID, tl_recording_now(), 0x200);
+  append_to_map(fixture, "100 10 first\n", 0);
+  submit(fixture, UNUSED_PID, tl_recording_now(), 0x100);
+  g_assert_cmpuint(tl_jit_catch_up(fixture->jit), ==, 3);
+
+  append_to_map(fixture, "200 10 second\n", 0);
+  tl_jit_note_exit(fixture->jit, UNUSED_PID);
+  assert_answers(fixture, "second, first");
+  tl_jit_finish(fixture->jit);
+  assert_answers(fixture, "?, 1 jit_silent");
 }
 
 static void
@@ -344,5 +354,6 @@ main(int argc, char **argv)
   add("/jit/perf-map/stale", test_stale_map);
   add("/jit/perf-map/foreign", test_foreign_map);
   add("/jit/perf-map/growing", test_growing_map);
+  add("/jit/perf-map/at-exit", test_map_at_exit);
   return g_test_run();
 }

@@ -9,7 +9,7 @@ foreach kind : ['PLAIN', 'DEBUG', 'PYPY', 'OLD']
 endforeach
 
 test('python-recording',
-  executable('test-python-recording', 'test-recording.c', dependencies: test_dep),
+  executable('test-python-recording', 'test-recording.c', dependencies: record_test_dep),
   env: {
     'G_DEBUG': 'fatal-warnings',
     'G_TEST_BUILDDIR': meson.current_build_dir(),

@@ -1,4 +1,5 @@
 /* Reads structures that the test lays out in its own memory. */
+#include "permission.h"
 #include "record/python/chain.h"
 #include "record/python/lines.h"
 #include "traces.h"
@@ -237,15 +238,24 @@ test_garbage(Heap *heap, gconstpointer data)
   }
 }
 
+static void
+add_heap_test(const char *path, void (*test)(Heap *, gconstpointer))
+{
+  if (try_reading_child())
+    g_test_add_func(path, skip_refused);
+  else
+    g_test_add(path, Heap, NULL, set_up, test, tear_down);
+}
+
 int
 main(int argc, char **argv)
 {
   test_init(&argc, &argv);
-  g_test_add_func("/python/memory", test_memory);
+  g_test_add_func("/python/memory", if_permitted(test_memory));
   g_test_add_func("/python/lines", test_lines);
-  g_test_add("/python/calls-in-between", Heap, NULL, set_up, test_calls_in_between, tear_down);
-  g_test_add("/python/changed-stacks", Heap, NULL, set_up, test_changed_stacks, tear_down);
-  g_test_add("/python/fingerprint", Heap, NULL, set_up, test_fingerprint, tear_down);
-  g_test_add("/python/garbage", Heap, NULL, set_up, test_garbage, tear_down);
+  add_heap_test("/python/calls-in-between", test_calls_in_between);
+  add_heap_test("/python/changed-stacks", test_changed_stacks);
+  add_heap_test("/python/fingerprint", test_fingerprint);
+  add_heap_test("/python/garbage", test_garbage);
   return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* Records real programs with the interpreter in TRACELANE_TEST_PYTHON, or else with Debian's. */
-#include "traces.h"
+#include "permission.h"
+#include "record/scripts.h"
 
 #include <gio/gio.h>
 
@@ -184,6 +185,36 @@ test_family(void)
 }
 
 static void
+test_returning_thread(void)
+{
+  g_auto(Run) run = record(WORDS("--", python(), program("visitor.py")));
+
+  test_assert_rows(run.trace, "select name from thread where name != 'MainThread'", "visitor");
+}
+
+static void
+test_beside_native(void)
+{
+  if (skip_unless_sampling())
+    return;
+
+  g_auto(Run) run = record(WORDS("--jit", "--", python(), program("visitor.py")));
+  test_assert_rows(run.trace,
+                   "select name, utid in (select utid from sched) from thread where tid > 0 "
+                   "order by 1",
+                   "MainThread|1\nvisitor|1");
+}
+
+static void
+test_status_of_failure(void)
+{
+  g_auto(Run) run = try_recording(WORDS("--", "sh", "-c", "exit 3"));
+
+  g_assert_nonnull(strstr(run.errors, "Found no Python"));
+  g_assert_cmpint(WEXITSTATUS(run.status), ==, 3);
+}
+
+static void
 test_virtual_environment(void)
 {
   g_auto(Run) made =
@@ -267,15 +298,18 @@ int
 main(int argc, char **argv)
 {
   test_init(&argc, &argv);
-  g_test_add_func("/python/names", test_names);
-  g_test_add_func("/python/gil-and-idleness", test_gil_and_idleness);
-  g_test_add_func("/python/weights", test_weights);
-  g_test_add_func("/python/reused-addresses", test_reused_addresses);
-  g_test_add_func("/python/family", test_family);
-  g_test_add_func("/python/virtual-environment", test_virtual_environment);
-  g_test_add_func("/python/by-pid", test_by_pid);
-  g_test_add_func("/python/deep-stack", test_deep_stack);
-  g_test_add_func("/refusal/target", test_refusals);
-  g_test_add_func("/refusal/child", test_refused_child);
+  g_test_add_func("/python/names", if_permitted(test_names));
+  g_test_add_func("/python/gil-and-idleness", if_permitted(test_gil_and_idleness));
+  g_test_add_func("/python/weights", if_permitted(test_weights));
+  g_test_add_func("/python/reused-addresses", if_permitted(test_reused_addresses));
+  g_test_add_func("/python/family", if_permitted(test_family));
+  g_test_add_func("/python/returning-thread", if_permitted(test_returning_thread));
+  g_test_add_func("/python/beside-native", if_permitted(test_beside_native));
+  g_test_add_func("/python/status-of-failure", if_permitted(test_status_of_failure));
+  g_test_add_func("/python/virtual-environment", if_permitted(test_virtual_environment));
+  g_test_add_func("/python/by-pid", if_permitted(test_by_pid));
+  g_test_add_func("/python/deep-stack", if_permitted(test_deep_stack));
+  g_test_add_func("/refusal/target", if_permitted(test_refusals));
+  g_test_add_func("/refusal/child", if_permitted(test_refused_child));
   return g_test_run();
 }

@@ -7,11 +7,12 @@
 
 #include "record/recording.h"
 
-typedef struct TlCode TlCode;
+typedef struct TlSiteFinder TlSiteFinder;
 
-/* A file that processes run. It lives as long as the TlCode. */
+/* A file that processes run. It lives as long as the TlSiteFinder. */
 typedef struct {
   char *path;
+  TlBuildId build_id;
   /* NULL if it cannot be read. */
   TlBinary *binary;
   /* Modules are numbered from 1. */
@@ -34,18 +35,20 @@ typedef struct {
   const TlModule *module;
   /* In a module, as its linker gave it, or without a binary the offset in the file. */
   guint64 address;
+  /* In a module, the address less its offset in the file. */
+  guint64 load_bias;
 } TlSite;
 
-TlCode *tl_code_new(TlRecording *recording, const char *const *symbol_folders);
-void tl_code_free(TlCode *self);
+TlSiteFinder *tl_site_finder_new(TlRecording *recording, const char *const *symbol_folders);
+void tl_site_finder_free(TlSiteFinder *self);
 
 /* For an executable mapping. */
-void tl_code_map(TlCode *self, int pid, TlMapping mapping);
-void tl_code_fork(TlCode *self, int parent, int child);
+void tl_site_finder_add_mapping(TlSiteFinder *self, int pid, TlMapping mapping);
+void tl_site_finder_fork(TlSiteFinder *self, int parent, int child);
 /* For an exec or an exit. */
-void tl_code_forget(TlCode *self, int pid);
+void tl_site_finder_forget(TlSiteFinder *self, int pid);
 
-TlSite tl_code_find(TlCode *self, int pid, guint64 address);
+TlSite tl_site_finder_find(TlSiteFinder *self, int pid, guint64 address);
 
 /* Tells apart the sites that belong to no process. The kernel's addresses have high bits set. */
 static inline guint64

@@ -1,19 +1,15 @@
-#include "record/native/code.h"
+#include "record/native/sites.h"
 
+#include "record/proc.h"
 #include "symbols/binaries.h"
-
-#include <glib/gstdio.h>
-
-#define DELETED_SUFFIX " (deleted)"
 
 typedef struct {
   TlModule module;
   /* Where the recorder finds the file. NULL once that has been tried. */
   char *location;
-  TlBuildId build_id;
 } Entry;
 
-struct TlCode {
+struct TlSiteFinder {
   TlRecording *recording;
   TlBinaries *binaries;
   /* Their tags are the numbers of modules, or 0. */
@@ -33,19 +29,19 @@ free_entry(gpointer data)
   g_free(entry);
 }
 
-TlCode *
-tl_code_new(TlRecording *recording, const char *const *symbol_folders)
+TlSiteFinder *
+tl_site_finder_new(TlRecording *recording, const char *const *symbol_folders)
 {
-  TlCode *self = g_new(TlCode, 1);
+  TlSiteFinder *self = g_new(TlSiteFinder, 1);
 
-  *self = (TlCode){recording, tl_binaries_new(symbol_folders), tl_mappings_new(),
-                   g_ptr_array_new_with_free_func(free_entry),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+  *self = (TlSiteFinder){recording, tl_binaries_new(symbol_folders), tl_mappings_new(),
+                         g_ptr_array_new_with_free_func(free_entry),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   return self;
 }
 
 void
-tl_code_free(TlCode *self)
+tl_site_finder_free(TlSiteFinder *self)
 {
   g_hash_table_unref(self->numbers);
   g_ptr_array_unref(self->entries);
@@ -67,33 +63,11 @@ is_binary(const char *path)
   return *path == '/' || g_str_equal(path, "[vdso]");
 }
 
-/* A process in a container has another root, and one that has run for long may have a program that
- * was since replaced. */
-static char *
-locate(int pid, const char *path)
-{
-  g_autofree char *rooted = g_strdup_printf("/proc/%d/root%s", pid, path);
-  g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
-  GStatBuf theirs;
-  GStatBuf ours;
-
-  if (g_str_has_suffix(path, DELETED_SUFFIX)) {
-    g_autofree char *target = g_file_read_link(program, NULL);
-
-    return g_strdup(g_strcmp0(target, path) == 0 ? program : path);
-  }
-
-  bool differs =
-      g_stat(rooted, &theirs) == 0 &&
-      (g_stat(path, &ours) != 0 || ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino);
-  return g_strdup(differs ? rooted : path);
-}
-
 static guint32
-number_module(TlCode *self, int pid, const TlMapping *mapping)
+number_module(TlSiteFinder *self, int pid, const TlMapping *mapping)
 {
-  g_autofree char *detail =
-      mapping->build_id.size ? tl_build_id_to_text(&mapping->build_id) : locate(pid, mapping->path);
+  g_autofree char *detail = mapping->build_id.size ? tl_build_id_to_text(&mapping->build_id)
+                                                   : tl_proc_locate_file(pid, mapping);
   g_autofree char *identity = g_strjoin("\n", mapping->path, detail, NULL);
   guint32 number = GPOINTER_TO_UINT(g_hash_table_lookup(self->numbers, identity));
 
@@ -101,9 +75,8 @@ number_module(TlCode *self, int pid, const TlMapping *mapping)
     Entry *entry = g_new(Entry, 1);
 
     number = self->entries->len + 1;
-    *entry = (Entry){{.path = g_strdup(mapping->path), .number = number},
-                     locate(pid, mapping->path),
-                     mapping->build_id};
+    *entry = (Entry){{g_strdup(mapping->path), mapping->build_id, .number = number},
+                     tl_proc_locate_file(pid, mapping)};
     g_ptr_array_add(self->entries, entry);
     g_hash_table_insert(self->numbers, g_steal_pointer(&identity), GUINT_TO_POINTER(number));
   }
@@ -111,53 +84,58 @@ number_module(TlCode *self, int pid, const TlMapping *mapping)
 }
 
 void
-tl_code_map(TlCode *self, int pid, TlMapping mapping)
+tl_site_finder_add_mapping(TlSiteFinder *self, int pid, TlMapping mapping)
 {
   mapping.tag = is_binary(mapping.path) ? number_module(self, pid, &mapping) : 0;
   tl_mappings_add(self->mappings, pid, &mapping);
 }
 
 void
-tl_code_fork(TlCode *self, int parent, int child)
+tl_site_finder_fork(TlSiteFinder *self, int parent, int child)
 {
   tl_mappings_fork(self->mappings, parent, child);
 }
 
 void
-tl_code_forget(TlCode *self, int pid)
+tl_site_finder_forget(TlSiteFinder *self, int pid)
 {
   tl_mappings_forget(self->mappings, pid);
 }
 
 /* Most of what a program maps is never sampled, so a binary is opened when it first is. */
 static const TlModule *
-open_module(TlCode *self, guint32 number)
+open_module(TlSiteFinder *self, guint32 number)
 {
   Entry *entry = g_ptr_array_index(self->entries, number - 1);
+  TlModule *module = &entry->module;
 
   if (entry->location) {
     g_autofree char *location = g_steal_pointer(&entry->location);
     g_autoptr(GError) error = NULL;
 
-    entry->module.binary = tl_binaries_find(self->binaries, location, &entry->build_id, &error);
-    if (error)
+    module->binary = tl_binaries_find(self->binaries, location, &module->build_id, &error);
+    if (module->binary)
+      module->build_id = *tl_binary_get_build_id(module->binary);
+    else
       tl_recording_count_problem(self->recording, tl_binaries_problem_kind(error), 1,
                                  error->message);
   }
-  return &entry->module;
+  return module;
 }
 
 TlSite
-tl_code_find(TlCode *self, int pid, guint64 address)
+tl_site_finder_find(TlSiteFinder *self, int pid, guint64 address)
 {
   const TlMapping *mapping = tl_mappings_find(self->mappings, pid, address);
 
   if (!mapping || !mapping->tag)
     return (TlSite){mapping ? TL_SITE_GENERATED : TL_SITE_UNMAPPED, NULL, address};
 
-  TlSite site = {TL_SITE_MODULE, open_module(self, mapping->tag),
-                 address - mapping->start + mapping->offset};
+  guint64 offset = address - mapping->start + mapping->offset;
+  TlSite site = {TL_SITE_MODULE, open_module(self, mapping->tag), offset};
+
   if (site.module->binary)
-    tl_binary_address_of_offset(site.module->binary, site.address, &site.address);
+    tl_binary_address_of_offset(site.module->binary, offset, &site.address);
+  site.load_bias = site.address - offset;
   return site;
 }

@@ -1,0 +1,31 @@
+"""A thread of C enters Python, leaves it for a while, and enters it again."""
+
+import ctypes
+import threading
+import time
+
+libc = ctypes.CDLL(None)
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+def visit(_: int) -> None:
+    threading.current_thread().name = "visitor"
+    time.sleep(0.4)
+
+
+def call_at_thread_exit(function: object, argument: int) -> None:
+    key = ctypes.c_uint()
+    libc.pthread_key_create(ctypes.byref(key), function)
+    libc.pthread_setspecific(key, ctypes.c_void_p(argument))
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+def start(_: int) -> None:
+    call_at_thread_exit(libc.usleep, 200_000)
+    call_at_thread_exit(visit, 1)
+    visit(1)
+
+
+thread = ctypes.c_ulong()
+libc.pthread_create(ctypes.byref(thread), None, start, None)
+libc.pthread_join(thread, None)
