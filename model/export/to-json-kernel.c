@@ -44,9 +44,8 @@ write_switch(gpointer text, const TlPerfettoSwitch *change)
   append_word(text, " prev_prio=" G_STRINGIFY(USUAL_PRIORITY) " prev_state=", change->former_state);
   append_word(text, " ==> next_comm=", change->next_name);
   append_number(text, " next_pid=", change->next_tid);
-  g_string_append(text, " next_prio=");
-  if (change->next_priority != TL_NO_PRIORITY)
-    append_number(text, "", change->next_priority);
+  /* Perfetto drops a switch that has no number here, so even TL_NO_PRIORITY is written. */
+  append_number(text, " next_prio=", change->next_priority);
   g_string_append(text, "\\n");
 }
 

@@ -91,11 +91,6 @@ find_role(const Copying *self, const char *column)
 static bool
 create_table(Copying *self)
 {
-  static const char *const types[] = {[TL_CELL_INTEGER] = "INTEGER",
-                                      [TL_CELL_REAL] = "REAL",
-                                      [TL_CELL_NUMBER] = "NUMERIC",
-                                      [TL_CELL_STRING_ID] = "TEXT",
-                                      [TL_CELL_TEXT_POINTER] = "TEXT"};
   const TlSqlColumn *columns = self->table->columns;
   g_autoptr(GString) create = g_string_new(NULL);
 
@@ -103,7 +98,7 @@ create_table(Copying *self)
   for (guint i = 0; columns[i].name; i++) {
     const char *next = columns[i + 1].name ? ", " : ")";
 
-    g_string_append_printf(create, "%s %s%s%s", columns[i].name, types[columns[i].type->cell],
+    g_string_append_printf(create, "%s %s%s%s", columns[i].name, tl_sql_affinity(&columns[i]),
                            columns[i].traits & TL_SQL_ID ? " PRIMARY KEY" : "", next);
     self->n_columns = i + 1;
     self->roles[i] = find_role(self, columns[i].name);

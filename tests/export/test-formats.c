@@ -261,6 +261,22 @@ test_causes_of_wakeups(void)
   }
 }
 
+/* Perfetto's reader of this text drops a switch whose priority is no number. */
+static void
+test_json_without_priorities(void)
+{
+  TlBuilder *builder = test_builder_new();
+
+  tl_builder_add_sched(builder, 0, 0, TL_OPEN, test_thread(builder, 1, 1), 0, TL_NO_PRIORITY);
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  const char *path = export_whole(trace, "json", NULL);
+  g_autofree char *json = read_file(path);
+  g_autoptr(TlTrace) copy = test_load_path(path);
+  g_assert_true(g_regex_match_simple("next_prio=-?[0-9]", json, 0, 0));
+  test_assert_rows(copy, "select priority from sched", "NULL");
+}
+
 /* As after merging two traces of one thread. */
 static void
 test_two_main_tracks(void)
@@ -317,5 +333,6 @@ main(int argc, char **argv)
   g_test_add_func("/formats/causes-of-wakeups", test_causes_of_wakeups);
   g_test_add_func("/formats/two-main-tracks", test_two_main_tracks);
   g_test_add_func("/formats/ranges-with-little-in-them", test_ranges_with_little_in_them);
+  g_test_add_func("/formats/json-without-priorities", test_json_without_priorities);
   return g_test_run();
 }

@@ -112,6 +112,30 @@ test_activity_is_the_same_from_sums_and_from_lanes(void)
   g_assert_cmpfloat(levels[1], ==, 0);
 }
 
+static int
+height_of_marks(int n_kinds)
+{
+  TlBuilder *builder = test_builder_new();
+
+  for (int i = 0; i < n_kinds; i++)
+    tl_builder_add_sample(builder,
+                          &(TlSample){i, test_thread(builder, 1, 1), TL_NO_CPU, 1,
+                                      tl_builder_text(builder, (char[]){(char)('a' + i), 0}),
+                                      test_stack(builder, "f"), .triggered = true});
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  g_autoptr(TlLayout) layout = tl_layout_new(trace);
+  const TlBand *band = layout->bands->pdata[1];
+  g_assert_cmpuint(band->strips->len, ==, n_kinds);
+  return band->height;
+}
+
+static void
+test_many_lanes_of_marks_are_thin(void)
+{
+  g_assert_cmpint(height_of_marks(6), ==, height_of_marks(3));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -121,5 +145,6 @@ main(int argc, char **argv)
   g_test_add_func("/layout/expose", test_exposing_a_lane_drops_what_hides_it);
   g_test_add_func("/layout/choices-carry-over-by-name", test_choices_carry_over_by_name);
   g_test_add_func("/layout/activity", test_activity_is_the_same_from_sums_and_from_lanes);
+  g_test_add_func("/layout/many-lanes-of-marks-are-thin", test_many_lanes_of_marks_are_thin);
   return g_test_run();
 }

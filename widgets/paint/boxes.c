@@ -4,8 +4,6 @@
 
 /* Of 256: how far a lone line or a mark goes towards the colour of text. */
 #define LONE_LINE_DEPTH 32
-#define LABEL_PADDING 3
-#define MIN_LABELLED_WIDTH 26
 #define MIN_LABELLED_HEIGHT 14
 #define MARK_HALF_WIDTH 4
 
@@ -63,7 +61,7 @@ draw_summary(TlStripPainter *painter, Pass *pass, const TlSummary *summary, guin
 {
   int scale = painter->canvas->scale;
   Columns columns = columns_of(painter, summary);
-  guint strength = pass->dimmed ? DIMMED : columns.thin ? strength_of(painter, summary) : 256;
+  guint strength = pass->dimmed ? TL_DIMMED : columns.thin ? strength_of(painter, summary) : 256;
   TlColour colour = label_colour(painter, pass->shown, pass->kind, label);
 
   if (columns.left >= columns.right)
@@ -76,9 +74,9 @@ draw_summary(TlStripPainter *painter, Pass *pass, const TlSummary *summary, guin
   if (summary->busy == 0 && pass->kind != TL_KIND_SCHED &&
       columns.left - pass->last_mark >= MARK_HALF_WIDTH * scale) {
     TlColour deeper = tl_colour_mix(colour, painter->palette->text, LONE_LINE_DEPTH);
-    *tl_buffer_push(&painter->marks, Mark) =
-        (Mark){columns.left,
-               pass->dimmed ? tl_colour_mix(painter->palette->background, colour, DIMMED) : deeper};
+    *tl_buffer_push(&painter->marks, Mark) = (Mark){
+        columns.left,
+        pass->dimmed ? tl_colour_mix(painter->palette->background, colour, TL_DIMMED) : deeper};
     pass->last_mark = columns.left;
   }
 
@@ -93,7 +91,7 @@ draw_summary(TlStripPainter *painter, Pass *pass, const TlSummary *summary, guin
   if (width >= 4 * scale && columns.right < painter->n_columns)
     columns.right -= scale;
   fill(painter->colours, columns, tl_colour_mix(painter->palette->background, colour, strength));
-  if (pass->labelled && width >= MIN_LABELLED_WIDTH * scale) {
+  if (pass->labelled && width >= TL_MIN_LABELLED_WIDTH * scale) {
     *tl_buffer_push(&painter->labels, Label) =
         (Label){columns.left, columns.right, label, pass->dimmed};
   }
@@ -141,7 +139,7 @@ draw_labels(TlStripPainter *painter, const TlTrace *trace, TlKind kind, TlRows r
     g_autofree char *thread =
         kind == TL_KIND_SCHED ? tl_describe_thread(trace, label->label) : NULL;
     const char *text = thread ? thread : tl_trace_string(trace, label->label);
-    double width = (label->right - label->left) / scale - 2 * LABEL_PADDING;
+    double width = (label->right - label->left) / scale - 2 * TL_LABEL_PADDING;
     TlFont *font = painter->scene->style->small;
 
     /* A thread's id is the first thing to go. */
@@ -149,7 +147,7 @@ draw_labels(TlStripPainter *painter, const TlTrace *trace, TlKind kind, TlRows r
       text = tl_trace_string(trace, trace->threads[label->label].name);
     tl_set_colour(cr, label->dimmed ? painter->palette->dim_text : painter->palette->label, 1);
     if (text)
-      tl_font_draw(font, cr, text, (painter->left + label->left) / scale + LABEL_PADDING,
+      tl_font_draw(font, cr, text, (painter->left + label->left) / scale + TL_LABEL_PADDING,
                    (rows.top + rows.bottom) / (2 * scale), width);
   }
 }

@@ -4,9 +4,8 @@
 #include "paint/strips.h"
 #include "store/zoom.h"
 
-/* Of 256: how strong a colour is when its pixel is barely covered, and when it is dimmed. */
+/* Of 256: how strong a colour is when its pixel is barely covered. */
 #define FAINTEST 170
-#define DIMMED 56
 
 /* The columns from @left to before @right. */
 typedef struct {

@@ -14,6 +14,8 @@
 #define COUNTER_HEIGHT 34
 #define THIN_HEIGHT 6
 #define MARK_HEIGHT 12
+/* More lanes of marks than this in a band, as a few tracepoints give, are thin. */
+#define MAX_TALL_MARK_LANES 3
 
 /* Groups stay open until this many lanes are, and after that only if they hold this much work. */
 #define ALWAYS_OPEN_LANES 48
@@ -177,6 +179,12 @@ track_title(const TlTrace *trace, const TlTrack *track)
   return name_or(trace, track->name, track->kind == TL_KIND_COUNTER ? _("Counter") : _("Slices"));
 }
 
+static char *
+describe_owner(const TlTrace *trace, TlOwner owner)
+{
+  return owner.utid ? tl_describe_thread(trace, owner.utid) : tl_describe_cpu(owner.cpu);
+}
+
 static TlBand *
 add_band(Grouping *grouping, const TlTrack *track, bool first_of_owner)
 {
@@ -192,14 +200,11 @@ add_band(Grouping *grouping, const TlTrack *track, bool first_of_owner)
   if (!owner.utid && owner.cpu == TL_NO_CPU) {
     band->title = track_title(trace, track);
   } else if (track->kind == TL_KIND_COUNTER && (first_of_owner || !owner.utid)) {
-    g_autofree char *name =
-        owner.utid ? tl_describe_thread(trace, owner.utid) : tl_describe_cpu(owner.cpu);
     band->title = track_title(trace, track);
-    band->detail = g_steal_pointer(&name);
+    band->detail = describe_owner(trace, owner);
   } else if (!first_of_owner) {
     band->title = track_title(trace, track);
-    band->owner_title =
-        owner.utid ? tl_describe_thread(trace, owner.utid) : tl_describe_cpu(owner.cpu);
+    band->owner_title = describe_owner(trace, owner);
   } else if (owner.utid) {
     band->title = name_or(trace, trace->threads[owner.utid].name, _("Thread"));
     band->detail = tl_describe_id(band->title, trace->threads[owner.utid].tid);
@@ -242,6 +247,20 @@ add_strips(Grouping *grouping, TlBand *band, TlTrackId id)
   for (guint32 depth = 0; depth < track->n_lanes; depth++)
     g_array_append_vals(band->strips, &(TlStrip){&track->lanes[depth], height}, 1);
   band->folded = track->async && band->strips->len > MAX_OPEN_ASYNC_LANES;
+}
+
+static void
+thin_crowded_marks(gpointer band, gpointer data)
+{
+  GArray *strips = ((TlBand *)band)->strips;
+  guint count = 0;
+
+  for (guint i = 0; i < strips->len; i++)
+    count += tl_band_strip(band, i)->natural_height == MARK_HEIGHT;
+  for (guint i = 0; count > MAX_TALL_MARK_LANES && i < strips->len; i++) {
+    if (tl_band_strip(band, i)->natural_height == MARK_HEIGHT)
+      tl_band_strip(band, i)->natural_height = THIN_HEIGHT;
+  }
 }
 
 /* CPUs by number; threads by the trace's own order and then the busiest first; then the
@@ -389,6 +408,8 @@ tl_group_tracks(TlTrace *trace, TlViewport whole, GPtrArray *headings)
   measure_work(&grouping);
   make_bands(&grouping);
   tl_map_clear(&grouping.group_numbers);
+  for (guint i = 0; i < groups->len; i++)
+    g_ptr_array_foreach(g_array_index(groups, Group, i).band->members, thin_crowded_marks, NULL);
 
   g_array_sort(groups, compare_groups);
   fold_quiet_groups(groups);

@@ -52,7 +52,8 @@ tl_paint_states(TlStripPainter *painter, TlShownTrace *shown, const TlLane *lane
       columns.left = MAX(columns.left, running_until);
       shape = state_shape(palette, tl_trace_string(shown->trace, summary->label), &colour);
     }
-    colour = tl_colour_mix(palette->background, colour, painter->scene->search ? DIMMED : strength);
+    colour =
+        tl_colour_mix(palette->background, colour, painter->scene->search ? TL_DIMMED : strength);
     for (int row = 0; row < 3; row++) {
       if (shape & 1U << row)
         fill(painter->colours + row * n_columns, columns, colour);

@@ -26,6 +26,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlStyle, tl_style_free)
 
 /* The height of a box with a label, with the gap under it, at a text scale of 1. */
 #define TL_LANE_HEIGHT 18
+#define TL_LABEL_PADDING 3
+#define TL_MIN_LABELLED_WIDTH 26
+/* Of 256: how much of its colour a box keeps while others stand out. */
+#define TL_DIMMED 56
 
 static inline int
 tl_style_size(const TlStyle *style, int size)

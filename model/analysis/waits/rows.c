@@ -119,6 +119,19 @@ add_row(TlWaitPane *pane, TlResult *result, const TlValue *row, TlItem target)
   g_array_append_val(pane->targets, target);
 }
 
+/* A pane is narrow, so a module is named only for a frame that has no symbol. */
+static char *
+name_frame(const TlTrace *trace, const TlFrame *frame)
+{
+  const char *name = tl_trace_string(trace, frame->name);
+
+  if (!name || !frame->module || !g_str_has_prefix(name, "0x"))
+    return g_strdup(name);
+
+  g_autofree char *module = g_path_get_basename(tl_trace_string(trace, frame->module));
+  return g_strdup_printf("%s · %s", module, name);
+}
+
 /* The backtrace and then the open slices, each from the innermost. */
 static void
 list_whereabouts(TlWaitPane *pane, const TlTrace *trace, const TlWhereabouts *where)
@@ -130,26 +143,23 @@ list_whereabouts(TlWaitPane *pane, const TlTrace *trace, const TlWhereabouts *wh
     return;
   }
 
-  TlResult *result = tl_result_new(
-      (const char *[]){stack ? title : _("Inside"), stack ? _("Module") : _("Duration"), NULL});
+  TlResult *result = tl_result_new(stack ? (const char *[]){title, NULL}
+                                         : (const char *[]){_("Inside"), _("Duration"), NULL});
   for (TlStackId id = stack; id; id = trace->stacks[id].parent) {
-    const TlFrame *frame = &trace->frames[trace->stacks[id].frame];
+    g_autofree char *name = name_frame(trace, &trace->frames[trace->stacks[id].frame]);
 
-    add_row(pane, result,
-            (TlValue[]){tl_value_text(tl_trace_string(trace, frame->name)),
-                        tl_value_text(tl_trace_string(trace, frame->module))},
+    add_row(pane, result, (TlValue[]){tl_value_text(name)},
             where->sample.lane ? where->sample : where->slice);
   }
   for (TlItem slice = where->slice; slice.lane; slice = tl_item_parent(slice)) {
     g_autofree char *name = tl_describe_item(trace, slice);
-    TlValue length = tl_value_integer(tl_item_get(slice, TL_COLUMN_DUR));
+    g_autofree char *text = g_strjoin(" ", name, stack ? _("(open slice)") : NULL, NULL);
 
     add_row(pane, result,
-            (TlValue[]){tl_value_text(name), stack ? tl_value_text(_("(open slice)")) : length},
+            (TlValue[]){tl_value_text(text), tl_value_integer(tl_item_get(slice, TL_COLUMN_DUR))},
             slice);
   }
-  pane->rows = tl_rows_of_result(
-      result, (TlShownAs[]){TL_AS_LINK, stack ? TL_AS_PATH : TL_AS_DURATION}, trace->start);
+  pane->rows = tl_rows_of_result(result, (TlShownAs[]){TL_AS_LINK, TL_AS_DURATION}, trace->start);
 }
 
 static void

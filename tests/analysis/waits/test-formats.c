@@ -211,9 +211,9 @@ test_backtraces(void)
     g_autoptr(TlWaitDetails) details = tl_wait_details_new(waits, step, NULL);
 
     assert_pane(&details->panes[TL_WAIT_PANE_SLEEPER], "Sleeper: web 1",
-                "schedule\t*\nawait_reply\t*");
+                "schedule\nawait_reply\n*");
     assert_pane(&details->panes[TL_WAIT_PANE_WAKER], "Waker: db 2",
-                "try_to_wake_up\t*\nsend_reply\t*");
+                "try_to_wake_up\nsend_reply\n*");
     if (step == 0)
       g_assert_null(details->panes[TL_WAIT_PANE_CPU].title);
     else

@@ -6,7 +6,6 @@
 #include <math.h>
 
 /* Of 256: how much of its colour a box keeps. */
-#define DIMMED 56
 #define ABOVE_ZOOM 140
 #define HOVERED 210
 /* Of 256: how much of the text's colour the root has. */
@@ -15,8 +14,6 @@
 #define FULL_CHANGE 136
 #define CHANGE_LINE_HEIGHT 2
 #define DASH_LENGTH 4
-#define LABEL_PADDING 3
-#define MIN_LABELLED_WIDTH 26
 /* The least room between a name and its weight. */
 #define WEIGHT_GAP 16
 
@@ -127,7 +124,7 @@ colour_of(const TlFlameScene *scene, guint32 node)
   TlColour colour = plain_colour_of(scene, node);
 
   if (is_dimmed(scene, node))
-    colour = tl_colour_mix(palette->background, colour, DIMMED);
+    colour = tl_colour_mix(palette->background, colour, TL_DIMMED);
   else if (node < tree->zoomed)
     colour = tl_colour_mix(palette->background, colour, ABOVE_ZOOM);
   return node == scene->hovered ? tl_colour_mix(palette->text, colour, HOVERED) : colour;
@@ -153,8 +150,8 @@ draw_label(TlCanvas *canvas, const TlFlameScene *scene, Box box)
   const TlCallTree *tree = scene->tree;
   const TlPalette *palette = scene->style->palette;
   TlFont *font = scene->style->small;
-  double x = (double)box.left / canvas->scale + LABEL_PADDING;
-  double width = (double)(box.right - box.left) / canvas->scale - 2 * LABEL_PADDING;
+  double x = (double)box.left / canvas->scale + TL_LABEL_PADDING;
+  double width = (double)(box.right - box.left) / canvas->scale - 2 * TL_LABEL_PADDING;
   double middle = top_of(scene, box.node) + (tl_flame_level_height(scene->style) - 1) / 2.0;
   TlColour colour = is_dimmed(scene, box.node) ? palette->dim_text : palette->label;
   const char *name = tl_call_tree_name(tree, box.node);
@@ -163,7 +160,7 @@ draw_label(TlCanvas *canvas, const TlFlameScene *scene, Box box)
   tl_font_draw(font, canvas->cr, name, x, middle, width);
 
   double left = width - tl_font_measure(font, name) - WEIGHT_GAP;
-  if (left < MIN_LABELLED_WIDTH)
+  if (left < TL_MIN_LABELLED_WIDTH)
     return;
 
   TlQuantity weight = figure_of(scene, box.node);
@@ -201,7 +198,7 @@ draw_box(TlCanvas *canvas, const TlFlameScene *scene, Box box)
                         colour_of(scene, box.node));
   if (scene->changes && !is_dimmed(scene, box.node))
     underline_change(canvas, scene, (Box){box.node, box.left, box.right - gap});
-  if (width >= MIN_LABELLED_WIDTH * scale)
+  if (width >= TL_MIN_LABELLED_WIDTH * scale)
     draw_label(canvas, scene, box);
 }
 
