@@ -1,6 +1,6 @@
 #include "export-output.h"
 #include "loading.h"
-#include "notes/notebook.h"
+#include "notes/placing.h"
 #include "paint/picture.h"
 #include "range.h"
 
@@ -54,6 +54,21 @@ parse_options(TlPicture *picture, GError **error)
          tl_usage_error(error, _("-o must name a .png, .svg or .pdf file"));
 }
 
+/* Shifts are given by place, since which trace is which is known only once they are loaded. */
+static bool
+has_misplaced_shifts(const TlNotes *notes, const TlTrace *trace)
+{
+  g_autoptr(TlNotes) loaded = tl_notes_about(trace);
+  g_autofree char *loaded_key = tl_notes_key(loaded);
+  g_autofree char *key = tl_notes_key(notes);
+  bool moved = false;
+
+  for (guint i = 0; i < MIN(notes->traces->len, loaded->traces->len); i++)
+    moved |= !g_str_equal(g_array_index(notes->traces, TlNotedTrace, i).fingerprint,
+                          g_array_index(loaded->traces, TlNotedTrace, i).fingerprint);
+  return moved && g_str_equal(key, loaded_key) && tl_notes_are_aligned(notes);
+}
+
 /* The shifts of the notes come first, so that those of the command line win. */
 static TlTrace *
 load_with_notes(const TlInvocation *invocation, const TlNotes *notes, GError **error)
@@ -71,10 +86,14 @@ load_with_notes(const TlInvocation *invocation, const TlNotes *notes, GError **e
   noted.shifts = (GStrv)shifts->pdata;
   noted.fingerprints = true;
 
-  TlTrace *trace = tl_invocation_load(&noted, error);
+  g_autoptr(TlTrace) trace = tl_invocation_load(&noted, error);
+  if (trace && has_misplaced_shifts(notes, trace)) {
+    tl_usage_error(error, _("give the traces in the order that %s lists them in"), notes_path);
+    return NULL;
+  }
   if (trace && !tl_notes_concern(notes, trace))
     tl_report(_("warning: %s was made for another trace"), notes_path);
-  return trace;
+  return g_steal_pointer(&trace);
 }
 
 static bool

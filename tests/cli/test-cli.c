@@ -1,5 +1,7 @@
 /* Runs the program that TRACELANE_CLI names, from a shell. */
 #include "config.h"
+#include "load/load.h"
+#include "notes/placing.h"
 #include "traces.h"
 
 #include <json-glib/json-glib.h>
@@ -209,6 +211,23 @@ test_notes_are_drawn(void)
 }
 
 static void
+test_shifts_of_notes_go_to_their_traces(void)
+{
+  g_autoptr(TlTrace) both = tl_load(
+      (TlLoadInput[]){
+          {test_write_file("a", trace, -1)},
+          {test_write_file("b", "[{\"ph\":\"i\",\"pid\":2,\"name\":\"x\",\"ts\":1}]", -1), 7,
+           .aligned = true}},
+      2, &(TlLoadOptions){.fingerprints = true}, NULL, NULL);
+  g_autoptr(TlNotes) notes = tl_notes_about(both);
+  g_autoptr(GBytes) json = tl_notes_to_json(notes);
+
+  test_write_file("notes", g_bytes_get_data(json, NULL), -1);
+  assert_prints("render a b --notes notes -o out.svg", "");
+  assert_fails("render b a --notes notes -o out.svg", 2, "in the order that notes lists");
+}
+
+static void
 test_export(void)
 {
   assert_prints("export whole --as json --from 4000 --to 9500 -o - | \"$TRACELANE_CLI\" query - "
@@ -236,6 +255,7 @@ main(int argc, char **argv)
   g_test_add_func("/cli/wrong-usage", test_wrong_usage);
   g_test_add_func("/cli/samples-lead", test_samples_lead_where_no_thread_has_slices);
   g_test_add_func("/cli/notes", test_notes_are_drawn);
+  g_test_add_func("/cli/shifts-of-notes", test_shifts_of_notes_go_to_their_traces);
   g_test_add_func("/cli/export", test_export);
   g_test_add_func("/cli/failures", test_failures);
   return g_test_run();
