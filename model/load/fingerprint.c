@@ -74,32 +74,41 @@ tl_fingerprinter_finish(TlFingerprinter *self, GCancellable *cancellable)
   return g_strdup(g_checksum_get_string(self->checksum));
 }
 
-/* Tracers give their data files no suffix, and what a user later saves beside them has one. */
+/* Tracers give their data files no suffix. What a user later saves beside them has one, or is text
+ * such as a README. */
 static bool
-is_data(const TlFile *file)
+is_data(const TlFile *file, const guchar *start, gsize size)
 {
-  return !strchr(file->name, '.');
+  return !strchr(file->name, '.') &&
+         (memchr(start, 0, size) || g_str_equal(file->name, "metadata"));
+}
+
+static void
+add_file(GChecksum *checksum, const TlFile *file, const guchar *start, gsize size)
+{
+  g_checksum_update(checksum, (const guchar *)file->name, (gssize)strlen(file->name) + 1);
+  add_size(checksum, file->size);
+  g_checksum_update(checksum, start, (gssize)size);
 }
 
 char *
 tl_fingerprint_folder(const TlFolder *folder)
 {
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  g_autoptr(GChecksum) of_all = g_checksum_new(G_CHECKSUM_SHA256);
+  g_autoptr(GChecksum) of_data = g_checksum_new(G_CHECKSUM_SHA256);
   gsize n_data_files = 0;
 
-  for (gsize i = 0; i < folder->n_files; i++)
-    n_data_files += is_data(folder->files[i]);
   for (gsize i = 0; i < folder->n_files; i++) {
     const TlFile *file = folder->files[i];
-    if (n_data_files > 1 && !is_data(file))
-      continue;
-
     guchar start[FILE_START];
     gssize n_read = tl_file_read(file, 0, start, sizeof start, NULL);
+    gsize size = MAX(n_read, 0);
 
-    g_checksum_update(checksum, (const guchar *)file->name, (gssize)strlen(file->name) + 1);
-    add_size(checksum, file->size);
-    g_checksum_update(checksum, start, MAX(n_read, 0));
+    add_file(of_all, file, start, size);
+    if (is_data(file, start, size)) {
+      add_file(of_data, file, start, size);
+      n_data_files++;
+    }
   }
-  return g_strdup(g_checksum_get_string(checksum));
+  return g_strdup(g_checksum_get_string(n_data_files > 1 ? of_data : of_all));
 }

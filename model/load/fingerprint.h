@@ -2,8 +2,8 @@
  *
  * Notes are filed under it, so it must stay the same in every release. It is the SHA-256 of the
  * first mebibyte, of 1 KiB in every further 256, and of the size. For a folder it is that of the
- * name, size and first 4 KiB of each file that has no suffix, or of all unless there are several.
- */
+ * name, size and first 4 KiB of each data file, or of all files unless there are several. A data
+ * file has no suffix, and either has a NUL in those bytes or is called "metadata". */
 #pragma once
 
 #include "formats/folder.h"

@@ -6,16 +6,26 @@
 #include "traces.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 /* Worked out apart from the product, by the recipe in load/fingerprint.h. */
 #define SMALL_FINGERPRINT "5747f6df9f3a4b87885424b07e61e85c42fd68d178c7ce77fa12d8e89d4d176a"
 #define LARGE_FINGERPRINT "f69ec157ac71600a67c28551a9feb4fb8bd081a5e04da263e47fd5f6dec79834"
-#define FOLDER_FINGERPRINT "67812d8f04690a7a67f4865b9a57f57d9387dab5d789f6a82604c3f7e7f0dc72"
+#define FOLDER_FINGERPRINT "ac8d8b4a8ee1146ada32d118aafe6268cfafc225700f3313fca2fb83dd802169"
 
 #define SMALL "[{\"ph\":\"X\",\"pid\":1,\"name\":\"a\",\"ts\":1,\"dur\":10}]"
 #define OTHER "[{\"ph\":\"X\",\"pid\":1,\"name\":\"b\",\"ts\":100,\"dur\":10}]"
 #define N_WRITERS 4
 #define NOTES_EACH 10
+
+/* GLib reads XDG_DATA_HOME once, so that is a link to the folder of the running test. */
+static void
+use_empty_shelf(void)
+{
+  g_unlink(g_get_user_data_dir());
+  g_assert_no_errno(g_mkdir(test_path("data"), 0700));
+  g_assert_no_errno(symlink(test_path("data"), g_get_user_data_dir()));
+}
 
 static TlTrace *
 load(const TlLoadInput *inputs, gsize n_inputs)
@@ -69,13 +79,21 @@ read_crosses(const TlFile *file, guint64 offset, void *buffer, gsize size, GErro
   return (gssize)size;
 }
 
+static gssize
+read_zeros(const TlFile *file, guint64 offset, void *buffer, gsize size, GError **error)
+{
+  memset(buffer, 0, size);
+  return (gssize)size;
+}
+
 static void
 test_fingerprints_never_change(void)
 {
   g_autoptr(GString) large = g_string_new(NULL);
-  const TlFile *files[] = {&(TlFile){"a/channel_0", "channel_0", 5000, read_crosses},
+  const TlFile *files[] = {&(TlFile){"README", "README", 5000, read_crosses},
+                           &(TlFile){"a/channel_0", "channel_0", 5000, read_zeros},
                            &(TlFile){"a/metadata", "metadata", 5000, read_crosses},
-                           &(TlFile){"picture.png", "picture.png", 5000, read_crosses}};
+                           &(TlFile){"picture.png", "picture.png", 5000, read_zeros}};
   g_autofree char *of_folder = tl_fingerprint_folder(&(TlFolder){files, G_N_ELEMENTS(files)});
 
   for (int i = 0; i < 200000; i++)
@@ -199,6 +217,7 @@ test_unreadable_file_is_kept(gconstpointer content)
   g_autofree char *after = NULL;
   g_autoptr(GError) unreadable = NULL;
 
+  use_empty_shelf();
   g_assert_no_errno(g_mkdir_with_parents(folder, 0700));
   g_assert_true(g_file_set_contents(path, content, -1, NULL));
 
@@ -225,7 +244,6 @@ test_unwritable_folder_loses_nothing_on_screen(void)
   g_autofree char *blocker = g_build_filename(g_get_user_data_dir(), "tracelane", NULL);
   int n_failures = 0;
 
-  g_assert_no_errno(g_mkdir_with_parents(g_get_user_data_dir(), 0700));
   g_assert_true(g_file_set_contents(blocker, "", 0, NULL));
 
   g_autoptr(GError) unreadable = NULL;
@@ -427,32 +445,53 @@ test_any_text_comes_back(void)
   g_assert_null(strchr(g_bytes_get_data(json, NULL), '\x1f'));
 }
 
+static void
+run_on_empty_shelf(gconstpointer test)
+{
+  use_empty_shelf();
+  ((GTestFunc)test)();
+}
+
+static void
+add(const char *name, GTestFunc test)
+{
+  g_test_add_data_func(name, test, run_on_empty_shelf);
+}
+
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func("/notes/fingerprints", test_fingerprints_never_change);
-  g_test_add_func("/notes/version-1", test_version_1_opens_whole);
-  g_test_add_func("/notes/follow-the-content", test_notes_follow_the_content);
-  g_test_add_func("/notes/move-with-their-trace", test_notes_move_with_their_trace);
-  g_test_add_func("/notes/two-windows", test_two_windows_share);
-  g_test_add_func("/notes/racing-writers", test_racing_writers_lose_nothing);
+  g_autofree char *home = g_dir_make_tmp("tracelane-test-XXXXXX", NULL);
+  g_autofree char *data = g_build_filename(home, "data", NULL);
+
+  g_setenv("XDG_DATA_HOME", data, TRUE);
+  test_init(&argc, &argv);
+  add("/notes/fingerprints", test_fingerprints_never_change);
+  add("/notes/version-1", test_version_1_opens_whole);
+  add("/notes/follow-the-content", test_notes_follow_the_content);
+  add("/notes/move-with-their-trace", test_notes_move_with_their_trace);
+  add("/notes/two-windows", test_two_windows_share);
+  add("/notes/racing-writers", test_racing_writers_lose_nothing);
   g_test_add_data_func("/notes/unreadable/empty", "", test_unreadable_file_is_kept);
   g_test_add_data_func("/notes/unreadable/cut", "{\"format\": \"tracelane-notes\", \"ver",
                        test_unreadable_file_is_kept);
   g_test_add_data_func("/notes/unreadable/newer",
                        "{\"format\": \"tracelane-notes\", \"version\": 2}",
                        test_unreadable_file_is_kept);
-  g_test_add_func("/notes/unwritable-folder", test_unwritable_folder_loses_nothing_on_screen);
-  g_test_add_func("/notes/fingerprint-as-path", test_fingerprint_cannot_be_a_path);
-  g_test_add_func("/notes/more-traces-than-are-open", test_file_about_more_traces_than_are_open);
-  g_test_add_func("/notes/adopted-note-is-apart", test_adopted_note_is_apart_from_its_original);
-  g_test_add_func("/notes/open-twice", test_trace_that_is_open_twice);
-  g_test_add_func("/notes/two-files-with-one-id", test_two_files_with_one_id);
-  g_test_add_func("/notes/tried-again", test_failed_change_is_tried_again);
-  g_test_add_func("/notes/unreadable/never-written", test_what_cannot_be_read_is_not_written);
-  g_test_add_func("/notes/view-and-shifts-stay", test_view_and_shifts_stay);
-  g_test_add_func("/notes/about-no-listed-trace", test_note_about_no_listed_trace);
-  g_test_add_func("/notes/any-text", test_any_text_comes_back);
-  return g_test_run();
+  add("/notes/unwritable-folder", test_unwritable_folder_loses_nothing_on_screen);
+  add("/notes/fingerprint-as-path", test_fingerprint_cannot_be_a_path);
+  add("/notes/more-traces-than-are-open", test_file_about_more_traces_than_are_open);
+  add("/notes/adopted-note-is-apart", test_adopted_note_is_apart_from_its_original);
+  add("/notes/open-twice", test_trace_that_is_open_twice);
+  add("/notes/two-files-with-one-id", test_two_files_with_one_id);
+  add("/notes/tried-again", test_failed_change_is_tried_again);
+  add("/notes/unreadable/never-written", test_what_cannot_be_read_is_not_written);
+  add("/notes/view-and-shifts-stay", test_view_and_shifts_stay);
+  add("/notes/about-no-listed-trace", test_note_about_no_listed_trace);
+  add("/notes/any-text", test_any_text_comes_back);
+
+  int status = g_test_run();
+  g_unlink(data);
+  g_rmdir(home);
+  return status;
 }
