@@ -81,6 +81,9 @@ tl_call_name(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event)
   if (handler)
     return kind == TL_CALL_KIND_IRQ ? irq_name(machine, handler)
                                     : tl_builder_text(machine->builder, handler);
+  /* Perfetto gives a kernel function's symbol in place of its address. */
+  if (tl_event_text(event, TL_FIELD_NUMBER))
+    return tl_builder_text(machine->builder, tl_event_text(event, TL_FIELD_NUMBER));
   if (!tl_event_has(event, TL_FIELD_NUMBER))
     return event->type->name;
 

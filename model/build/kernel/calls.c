@@ -228,9 +228,8 @@ tl_calls_leave(TlMachine *machine, TlCallKind kind, const TlKernelEvent *event, 
 void
 tl_calls_finish(TlMachine *machine)
 {
-  if (machine->n_calls_without_thread)
-    tl_builder_problem(machine->builder, "calls_without_thread", machine->n_calls_without_thread,
-                       _("The trace does not say which thread made some calls, so they are paired "
-                         "by CPU, which can be wrong; record context switches or the vtid "
-                         "context."));
+  tl_builder_problem(machine->builder, "calls_without_thread", machine->n_calls_without_thread,
+                     _("The trace does not say which thread made some calls, so they are paired "
+                       "by CPU, which can be wrong; record context switches or the vtid "
+                       "context."));
 }

@@ -33,7 +33,7 @@ tl_field_reader_clear(TlFieldReader *reader)
 }
 
 static guint
-add_field(Layout *layout, TlField field, bool is_text)
+add_field(Layout *layout, TlEventField field, bool is_text)
 {
   layout->integers |= !is_text << field;
   layout->texts |= is_text << field;
@@ -46,7 +46,7 @@ add_steps(TlFieldReader *reader, Layout *layout, const TlArg *args, gssize posit
 {
   guint8 places[TL_N_FIELDS];
 
-  for (TlField field = 0; field < TL_N_FIELDS; field++) {
+  for (TlEventField field = 0; field < TL_N_FIELDS; field++) {
     TlArgType type = positions[field] < 0 ? TL_ARG_NULL : args[positions[field]].type;
 
     /* What the record gives outside its fields wins. */
@@ -62,7 +62,7 @@ add_steps(TlFieldReader *reader, Layout *layout, const TlArg *args, gssize posit
   Step *steps = tl_buffer_extend(&reader->steps, layout->n_steps * sizeof *steps);
   for (gsize i = 0; i < layout->n_steps; i++)
     steps[i] = (Step){args[i].type, layout->n_values};
-  for (TlField field = 0; field < TL_N_FIELDS; field++)
+  for (TlEventField field = 0; field < TL_N_FIELDS; field++)
     if (positions[field] >= 0)
       steps[positions[field]].place = places[field];
 }

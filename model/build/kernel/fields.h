@@ -9,10 +9,10 @@ typedef struct {
   gint64 ts;
   const TlRecordType *type;
   TlArgsId args;
-  /* Four bits for each TlField: its place in @values. */
+  /* Four bits for each TlEventField: its place in @values. */
   guint64 places;
   gint32 cpu;
-  /* One bit for each TlField that the record has with that kind of value. */
+  /* One bit for each TlEventField that the record has with that kind of value. */
   guint16 integers;
   guint16 texts;
   bool has_backtrace;
@@ -24,27 +24,27 @@ typedef struct {
 G_STATIC_ASSERT(TL_N_FIELDS <= 16);
 
 static inline TlArgValue
-tl_event_value(const TlKernelEvent *event, TlField field)
+tl_event_value(const TlKernelEvent *event, TlEventField field)
 {
   return event->values[event->places >> 4 * field & 15];
 }
 
 static inline bool
-tl_event_has(const TlKernelEvent *event, TlField field)
+tl_event_has(const TlKernelEvent *event, TlEventField field)
 {
   return event->integers >> field & 1;
 }
 
 /* Returns TL_NO_ID if the event has no such integer. */
 static inline gint64
-tl_event_integer(const TlKernelEvent *event, TlField field)
+tl_event_integer(const TlKernelEvent *event, TlEventField field)
 {
   return tl_event_has(event, field) ? tl_event_value(event, field).integer : TL_NO_ID;
 }
 
 /* Returns NULL if the event has no such text. It lives as long as the trace. */
 static inline const char *
-tl_event_text(const TlKernelEvent *event, TlField field)
+tl_event_text(const TlKernelEvent *event, TlEventField field)
 {
   return event->texts >> field & 1 ? tl_event_value(event, field).text : NULL;
 }

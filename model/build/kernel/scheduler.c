@@ -173,8 +173,7 @@ tl_scheduler_finish(TlMachine *machine)
     if (task->state.name)
       write_state(machine, task, TL_OPEN);
   }
-  if (machine->n_unusable_switches)
-    tl_builder_problem(machine->builder, "unusable_switches", machine->n_unusable_switches,
-                       _("Context switches that name no CPU or no next task are missing from the "
-                         "scheduling."));
+  tl_builder_problem(machine->builder, "unusable_switches", machine->n_unusable_switches,
+                     _("Context switches that name no CPU or no next task are missing from the "
+                       "scheduling."));
 }

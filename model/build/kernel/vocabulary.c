@@ -217,9 +217,9 @@ tl_vocabulary_meaning(TlTracerKind tracer, const char *event, const char **call)
 }
 
 static bool
-is_taken(const gssize *positions, TlField before, gssize position)
+is_taken(const gssize *positions, TlEventField before, gssize position)
 {
-  for (TlField field = 0; field < before; field++)
+  for (TlEventField field = 0; field < before; field++)
     if (positions[field] == position)
       return true;
   return false;
@@ -228,7 +228,7 @@ is_taken(const gssize *positions, TlField before, gssize position)
 /* Of the members of an array, this finds the last. */
 static gssize
 find_field(const char *keys, const TlArg *args, gsize n_args, const gssize *positions,
-           TlField field)
+           TlEventField field)
 {
   for (; keys; keys = next_name(keys))
     for (gssize i = (gssize)n_args - 1; i >= 0; i--)
@@ -241,7 +241,7 @@ void
 tl_vocabulary_find_fields(TlMeaning meaning, const TlArg *args, gsize n_args,
                           gssize positions[TL_N_FIELDS])
 {
-  for (TlField field = 0; field < TL_N_FIELDS; field++) {
+  for (TlEventField field = 0; field < TL_N_FIELDS; field++) {
     const char *keys = context_keys[field] ? context_keys[field] : field_keys[meaning][field];
     positions[field] = find_field(keys, args, n_args, positions, field);
   }

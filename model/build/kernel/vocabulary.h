@@ -80,7 +80,7 @@ typedef enum {
   TL_CONTEXT_NAMESPACE,
   TL_CONTEXT_CPU,
   TL_N_FIELDS,
-} TlField;
+} TlEventField;
 
 /* Which part of a backtrace a field is an address of, from the outermost. */
 typedef enum {

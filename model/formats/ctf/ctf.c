@@ -77,10 +77,9 @@ static void
 report_file(Importer *importer, const TlCtfFile *file)
 {
   report_damage(importer, &file->damage);
-  if (tl_ctf_file_is_foreign(file))
-    tl_builder_problem(importer->builder, "uuid_mismatch", 1,
-                       _("A stream has another UUID than its metadata. If it is from another "
-                         "trace, its events are misread."));
+  tl_builder_problem(importer->builder, "uuid_mismatch", tl_ctf_file_is_foreign(file),
+                     _("A stream has another UUID than its metadata. If it is from another "
+                       "trace, its events are misread."));
 }
 
 static void
@@ -89,15 +88,12 @@ report_run(Importer *importer, const TlCtfRun *run)
   TlBuilder *builder = importer->builder;
 
   report_damage(importer, &run->damage);
-  if (run->steps_back > 0)
-    tl_builder_problem(builder, "clock_went_back", run->steps_back,
-                       _("The clock goes back within a stream. Its events were sorted by time."));
-  if (run->offsets_dropped > 0)
-    tl_builder_problem(builder, "clock_offset", run->offsets_dropped,
-                       _("The clock's offset puts events out of range, and was left out."));
-  if (run->untimed > 0)
-    tl_builder_problem(builder, "untimed_events", run->untimed,
-                       _("A stream has no timestamps. Its events are all at the clock's origin."));
+  tl_builder_problem(builder, "clock_went_back", run->steps_back,
+                     _("The clock goes back within a stream. Its events were sorted by time."));
+  tl_builder_problem(builder, "clock_offset", run->offsets_dropped,
+                     _("The clock's offset puts events out of range, and was left out."));
+  tl_builder_problem(builder, "untimed_events", run->untimed,
+                     _("A stream has no timestamps. Its events are all at the clock's origin."));
 }
 
 /* Finding the traces and their streams */

@@ -12,6 +12,7 @@ model_sources += files(
   'reader.c',
   'runs.c',
   'streams.c',
+  'tracer.c',
   'tsdl-lexer.c',
   'tsdl-types.c',
   'tsdl.c',

@@ -2,61 +2,13 @@
 
 #include "base/parallel.h"
 #include "formats/ctf/reader.h"
+#include "formats/ctf/tracer.h"
 
 /* Fits the second-level cache. */
 #define PIECE_SIZE ((gsize)128 << 10)
 /* Runs depend on the trace alone, so that ids do not depend on the number of cores. */
 #define MIN_RUN_SIZE ((guint64)8 << 20)
 #define ENOUGH_RUNS 256
-
-/* The tracer */
-
-static const char *
-environment_text(const TlCtfMetadata *metadata, const char *name)
-{
-  return g_hash_table_lookup(metadata->environment, name);
-}
-
-static gint64
-environment_number(const TlCtfMetadata *metadata, const char *name)
-{
-  const char *text = environment_text(metadata, name);
-  return text ? g_ascii_strtoll(text, NULL, 10) : 0;
-}
-
-static TlTracerKind
-find_tracer_kind(const TlCtfMetadata *metadata)
-{
-  const char *name = environment_text(metadata, "tracer_name");
-  const char *domain = environment_text(metadata, "domain");
-
-  if (g_strcmp0(name, "perf") == 0)
-    return TL_TRACER_PERF;
-  if (g_strcmp0(name, "lttng-modules") == 0 || g_strcmp0(domain, "kernel") == 0)
-    return TL_TRACER_LTTNG_KERNEL;
-  if (g_strcmp0(name, "lttng-ust") == 0 || g_strcmp0(domain, "ust") == 0)
-    return TL_TRACER_LTTNG_USERSPACE;
-  return TL_TRACER_OTHER;
-}
-
-static TlTracer
-describe_tracer(const TlCtfFile *file)
-{
-  const TlCtfMetadata *metadata = file->program->metadata;
-  TlTracerKind kind = find_tracer_kind(metadata);
-
-  return (TlTracer){
-      .kind = kind,
-      .kernel_release =
-          environment_text(metadata, kind == TL_TRACER_PERF ? "release" : "kernel_release"),
-      .version = {environment_number(metadata, "tracer_major"),
-                  environment_number(metadata, "tracer_minor"),
-                  environment_number(metadata, "tracer_patchlevel")},
-      .boot_id = file->stream->clock->uuid,
-      .pid = environment_number(metadata, "vpid"),
-      .process_name = environment_text(metadata, "procname"),
-  };
-}
 
 /* Transcribing */
 
@@ -150,7 +102,7 @@ cut_stream(const TlBuffer *stream, guint64 run_size, TlRecords *records, GArray 
 
     if (i == 0 || file->program != packets[i - 1].file->program ||
         (size >= run_size && sets_clock)) {
-      TlTracer tracer = describe_tracer(file);
+      TlTracer tracer = tl_ctf_describe_tracer(file->program->metadata, file->stream->clock);
       TlCtfRun run = {
           .packets = &packets[i],
           .continues = i > 0,

@@ -2,7 +2,6 @@
 
 #include "formats/json/arguments.h"
 #include "formats/perfetto/schema.h"
-#include "formats/perfetto/track-event.h"
 
 /* A key's limit bounds the depth too. */
 #define MAX_KEY TL_JSON_MAX_KEY
@@ -307,9 +306,7 @@ read_location(TlPfAnnotations *self, const char *prefix, TlWire location)
 static void
 read_interned_location(TlPfAnnotations *self, const char *prefix, guint64 iid)
 {
-  const TlPfEntry *entry = tl_pf_find_entry(self->importer, TL_PF_SOURCE_LOCATIONS, iid);
-
-  read_location(self, prefix, tl_pf_entry_message(self->importer, entry));
+  read_location(self, prefix, tl_pf_interned_message(self->importer, TL_PF_SOURCE_LOCATIONS, iid));
 }
 
 static void

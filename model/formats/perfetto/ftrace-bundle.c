@@ -1,6 +1,5 @@
 #include "formats/perfetto/ftrace-bundle.h"
 
-#include "formats/perfetto/ftrace-events.h"
 #include "formats/perfetto/schema.h"
 
 enum {
@@ -40,10 +39,22 @@ typedef struct {
 } Compact;
 
 typedef struct {
+  enum {
+    FIELD_UNNAMED,
+    FIELD_PLAIN,
+    FIELD_SYMBOL,
+    FIELD_REPEATED,
+  } kind;
+  const char *key;
+  gsize size;
+} FieldName;
+
+typedef struct {
   guint32 type;
-  /* The event's name, then its fields' names. */
-  GStrv names;
-  guint n_names;
+  GStrv words;
+  /* By field number. No field has 0, so that one stands for all that are past the end. */
+  FieldName *fields;
+  guint n_fields;
 } Layout;
 
 struct TlPfTranscriber {
@@ -51,10 +62,13 @@ struct TlPfTranscriber {
   TlArgsWriter *args;
   gint32 cpu;
   const TlPfClock *clock;
-  GHashTable *own_layouts;
+  const TlPfCatalog *catalog;
   /* Of Layout, by field number. */
   GHashTable *layouts;
+
+  /* Of the bundle. */
   gint64 first_ts;
+  guint32 symbol_generation;
 
   Compact compact[N_COMPACT_KINDS];
   TlBuffer arrays[COMPACT_LIMIT];
@@ -69,17 +83,18 @@ free_layout(gpointer data)
 {
   Layout *layout = data;
 
-  g_strfreev(layout->names);
+  g_strfreev(layout->words);
+  g_free(layout->fields);
   g_free(layout);
 }
 
 TlPfTranscriber *
 tl_pf_transcriber_new(TlRecordStream *stream, gint32 cpu, const TlPfClock *clock,
-                      GHashTable *layouts)
+                      const TlPfCatalog *catalog)
 {
   TlPfTranscriber *self = g_new(TlPfTranscriber, 1);
 
-  *self = (TlPfTranscriber){stream, tl_record_stream_args(stream), cpu, clock, layouts};
+  *self = (TlPfTranscriber){stream, tl_record_stream_args(stream), cpu, clock, catalog};
   self->layouts = g_hash_table_new_full(NULL, NULL, NULL, free_layout);
   self->key = g_string_new(NULL);
   for (gsize i = 0; i < N_COMPACT_KINDS; i++) {
@@ -207,6 +222,18 @@ add_compact_until(TlPfTranscriber *self, guint64 ticks)
 
 /* Plain records */
 
+static FieldName
+read_field_name(const char *word)
+{
+  gsize size = strlen(word);
+
+  if (g_str_has_suffix(word, "[]"))
+    return (FieldName){FIELD_REPEATED, word, size - strlen("[]")};
+  if (g_str_has_suffix(word, "()"))
+    return (FieldName){FIELD_SYMBOL, word, size - strlen("()")};
+  return (FieldName){g_str_equal(word, "-") ? FIELD_UNNAMED : FIELD_PLAIN, word, size};
+}
+
 static const Layout *
 find_layout(TlPfTranscriber *self, guint number)
 {
@@ -214,14 +241,16 @@ find_layout(TlPfTranscriber *self, guint number)
   if (layout)
     return layout;
 
-  const char *own = g_hash_table_lookup(self->own_layouts, GUINT_TO_POINTER(number));
-  const char *known = own ? own : tl_pf_ftrace_layout(number);
+  const char *known = tl_pf_catalog_layout(self->catalog, number);
   g_autofree char *text = known ? g_strdup(known) : g_strdup_printf("event_%u", number);
 
   layout = g_new(Layout, 1);
-  layout->names = g_strsplit(text, " ", -1);
-  layout->n_names = g_strv_length(layout->names);
+  layout->words = g_strsplit(text, " ", -1);
   layout->type = tl_record_stream_type(self->stream, text, strcspn(text, " "));
+  layout->n_fields = g_strv_length(layout->words);
+  layout->fields = g_new0(FieldName, layout->n_fields);
+  for (guint i = 1; i < layout->n_fields; i++)
+    layout->fields[i] = read_field_name(layout->words[i]);
   g_hash_table_insert(self->layouts, GUINT_TO_POINTER(number), layout);
   return layout;
 }
@@ -236,31 +265,56 @@ add_argument(TlPfTranscriber *self, const char *key, gsize size, const TlField *
     tl_args_add_integer(self->args, key, size, TL_ARG_INT, value->integer);
 }
 
+/* Without a name the id is kept, which still tells one function from another. */
+static void
+add_symbol(TlPfTranscriber *self, const FieldName *name, const TlField *value)
+{
+  TlInterned symbol = tl_pf_catalog_symbol(self->catalog, self->symbol_generation, value->integer);
+
+  if (symbol.bytes)
+    tl_args_add_string(self->args, name->key, name->size, symbol.bytes, symbol.size);
+  else
+    add_argument(self, name->key, name->size, value);
+}
+
+static void
+add_items(TlPfTranscriber *self, const FieldName *name, const TlField *value)
+{
+  gsize index = tl_buffer_count(&self->items, gint64);
+
+  tl_wire_append_numbers(value, TL_WIRE_VARINT, &self->items);
+  for (; index < tl_buffer_count(&self->items, gint64); index++) {
+    g_string_printf(self->key, "%.*s[%zu]", (int)name->size, name->key, index);
+    tl_args_add_integer(self->args, self->key->str, self->key->len, TL_ARG_INT,
+                        tl_buffer_items(&self->items, gint64)[index]);
+  }
+}
+
 static void
 write_fields(TlPfTranscriber *self, const Layout *layout, TlWire payload)
 {
-  guint64 repeated = 0;
-  gsize n_written = 0;
+  const FieldName *repeated = NULL;
 
   for (TlField field; tl_wire_next(&payload, &field);) {
-    const char *name = field.number < layout->n_names ? layout->names[field.number] : "-";
-    gsize size = strlen(name);
+    const FieldName *name = &layout->fields[field.number < layout->n_fields ? field.number : 0];
 
-    if (size <= 1 && (size == 0 || *name == '-')) {
+    switch (name->kind) {
+    case FIELD_UNNAMED:
       g_string_printf(self->key, "field_%" G_GUINT64_FORMAT, field.number);
       add_argument(self, self->key->str, self->key->len, &field);
-    } else if (name[size - 1] != ']') {
-      add_argument(self, name, size, &field);
-    } else {
-      if (repeated != field.number)
-        n_written = self->items.size = 0;
-      repeated = field.number;
-      tl_wire_append_numbers(&field, TL_WIRE_VARINT, &self->items);
-      for (; n_written < tl_buffer_count(&self->items, gint64); n_written++) {
-        g_string_printf(self->key, "%.*s%zu]", (int)size - 1, name, n_written);
-        tl_args_add_integer(self->args, self->key->str, self->key->len, TL_ARG_INT,
-                            tl_buffer_items(&self->items, gint64)[n_written]);
-      }
+      break;
+    case FIELD_PLAIN:
+      add_argument(self, name->key, name->size, &field);
+      break;
+    case FIELD_SYMBOL:
+      add_symbol(self, name, &field);
+      break;
+    case FIELD_REPEATED:
+      if (repeated != name)
+        self->items.size = 0;
+      repeated = name;
+      add_items(self, name, &field);
+      break;
     }
   }
 }
@@ -322,8 +376,9 @@ add_event(TlPfTranscriber *self, TlWire event)
 }
 
 gint64
-tl_pf_transcribe(TlPfTranscriber *self, TlWire bundle)
+tl_pf_transcribe(TlPfTranscriber *self, TlWire bundle, guint32 symbol_generation)
 {
+  self->symbol_generation = symbol_generation;
   self->first_ts = TL_NO_TIME;
   read_compact(self, tl_wire_find(bundle, TL_PF_BUNDLE_COMPACT).bytes, bundle.damaged);
   for (TlField field; tl_wire_next(&bundle, &field);)

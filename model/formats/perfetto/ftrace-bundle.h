@@ -3,14 +3,13 @@
 
 #include "build/records.h"
 #include "formats/perfetto/clocks.h"
-#include "formats/perfetto/schema.h"
+#include "formats/perfetto/ftrace-catalog.h"
 
 typedef struct TlPfTranscriber TlPfTranscriber;
 
-/* @layouts are the trace's own, by field number, in the form of ftrace-events.h. */
 TlPfTranscriber *tl_pf_transcriber_new(TlRecordStream *stream, gint32 cpu, const TlPfClock *clock,
-                                       GHashTable *layouts);
+                                       const TlPfCatalog *catalog);
 void tl_pf_transcriber_free(TlPfTranscriber *self);
 
 /* Returns the time of the bundle's first record, or TL_NO_TIME. */
-gint64 tl_pf_transcribe(TlPfTranscriber *self, TlWire bundle);
+gint64 tl_pf_transcribe(TlPfTranscriber *self, TlWire bundle, guint32 symbol_generation);

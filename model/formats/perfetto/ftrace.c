@@ -2,10 +2,10 @@
 
 #include "base/parallel.h"
 #include "formats/perfetto/ftrace-bundle.h"
+#include "formats/perfetto/schema.h"
 
 #define BATCH_SIZE ((gsize)8 * 1024 * 1024)
 #define CPU_LIMIT 4096
-#define MAX_DESCRIBED_FIELDS 256
 
 #define INFO_UTSNAME 1
 #define UTSNAME_RELEASE 3
@@ -14,24 +14,12 @@
 /* The kernel's other trace clocks have no id among the snapshots', so they get this one. */
 #define KERNEL_CLOCK_ID G_MAXUINT32
 
-enum {
-  DESCRIPTOR_NUMBER = 1,
-  DESCRIPTOR_MESSAGE = 2,
-};
-
-/* Of protobuf's own DescriptorProto and FieldDescriptorProto. */
-enum {
-  MESSAGE_NAME = 1,
-  MESSAGE_FIELDS = 2,
-  FIELD_NAME = 1,
-  FIELD_NUMBER = 3,
-};
-
 typedef struct {
   /* In the file, and in the CPU's bytes. */
   guint64 offset;
   gsize start;
   gsize size;
+  guint32 symbol_generation;
   bool follows_loss;
   bool damaged;
   gint64 first_ts;
@@ -50,8 +38,7 @@ struct TlPfFtrace {
   TlRecords *records;
   char *release;
   bool has_streams;
-  /* The layouts of the events that the trace describes, by field number. */
-  GHashTable *layouts;
+  TlPfCatalog catalog;
   GPtrArray *cpus;
   /* The places in @cpus by clock and CPU, from 1. */
   TlMap cpu_numbers;
@@ -75,7 +62,7 @@ tl_pf_ftrace_new(TlBuilder *builder)
   TlPfFtrace *ftrace = g_new0(TlPfFtrace, 1);
 
   ftrace->records = tl_records_new(builder);
-  ftrace->layouts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  tl_pf_catalog_init(&ftrace->catalog);
   ftrace->cpus = g_ptr_array_new_with_free_func(free_cpu);
   return ftrace;
 }
@@ -86,7 +73,7 @@ tl_pf_ftrace_free(TlPfFtrace *ftrace)
   g_ptr_array_unref(ftrace->cpus);
   tl_records_free(ftrace->records);
   g_free(ftrace->release);
-  g_hash_table_unref(ftrace->layouts);
+  tl_pf_catalog_clear(&ftrace->catalog);
   tl_map_clear(&ftrace->cpu_numbers);
   g_free(ftrace);
 }
@@ -104,6 +91,13 @@ tl_pf_read_system_info(TlPfImporter *importer, TlWire info)
     tl_pf_count(importer, TL_PF_LATE_RELEASE);
 }
 
+void
+tl_pf_read_kernel_symbols(TlPfImporter *importer, TlWire interned_data)
+{
+  tl_pf_catalog_add_symbols(&importer->ftrace->catalog,
+                            &importer->sequence->state.symbol_generation, interned_data);
+}
+
 /* Transcribing */
 
 static void
@@ -116,7 +110,8 @@ transcribe_cpu(gsize index, gpointer ready)
     const guint8 *start = cpu->bytes.data + bundle->start;
 
     bundle->first_ts =
-        tl_pf_transcribe(cpu->transcriber, (TlWire){start, start + bundle->size, &bundle->damaged});
+        tl_pf_transcribe(cpu->transcriber, (TlWire){start, start + bundle->size, &bundle->damaged},
+                         bundle->symbol_generation);
   }
 }
 
@@ -150,7 +145,7 @@ transcribe_batch(TlPfImporter *importer)
       continue;
     if (!cpu->transcriber)
       cpu->transcriber = tl_pf_transcriber_new(tl_records_new_stream(ftrace->records, &tracer),
-                                               cpu->number, cpu->clock, ftrace->layouts);
+                                               cpu->number, cpu->clock, &ftrace->catalog);
     g_ptr_array_add(ready, cpu);
     ftrace->has_streams = importer->clocks.primary_is_fixed = true;
   }
@@ -178,38 +173,6 @@ tl_pf_finish_ftrace(TlPfImporter *importer, GCancellable *cancellable, GError **
 }
 
 /* Reading */
-
-static void
-append_word(GString *layout, TlWire word)
-{
-  g_autofree char *text = g_strndup(tl_wire_text(word), tl_wire_size(word));
-
-  g_string_append_printf(layout, "%s%s", layout->len ? " " : "",
-                         *text ? g_strdelimit(text, " ]", '_') : "-");
-}
-
-static void
-read_descriptor(TlPfFtrace *ftrace, TlWire descriptor)
-{
-  guint number = tl_wire_find(descriptor, DESCRIPTOR_NUMBER).integer;
-  TlWire message = tl_wire_find(descriptor, DESCRIPTOR_MESSAGE).bytes;
-  TlWire names[MAX_DESCRIBED_FIELDS] = {tl_wire_find(message, MESSAGE_NAME).bytes};
-  GString *layout = g_string_new(NULL);
-  guint64 last = 0;
-
-  for (TlField field; tl_wire_next(&message, &field);) {
-    guint64 place =
-        field.number == MESSAGE_FIELDS ? tl_wire_find(field.bytes, FIELD_NUMBER).integer : 0;
-
-    if (place > 0 && place < MAX_DESCRIBED_FIELDS) {
-      names[place] = tl_wire_find(field.bytes, FIELD_NAME).bytes;
-      last = MAX(last, place);
-    }
-  }
-  for (guint64 place = 0; place <= last; place++)
-    append_word(layout, names[place]);
-  g_hash_table_insert(ftrace->layouts, GUINT_TO_POINTER(number), g_string_free(layout, FALSE));
-}
 
 static const TlPfClock *
 read_clock(TlPfImporter *importer, const TlField *fields)
@@ -258,13 +221,14 @@ tl_pf_read_ftrace_bundle(TlPfImporter *importer, TlWire bundle)
   TlWire rest = bundle;
   for (TlField field; fields[TL_PF_BUNDLE_DESCRIPTORS].number && tl_wire_next(&rest, &field);)
     if (field.number == TL_PF_BUNDLE_DESCRIPTORS)
-      read_descriptor(ftrace, field.bytes);
+      tl_pf_catalog_describe(&ftrace->catalog, field.bytes);
 
   bool follows_loss = fields[TL_PF_BUNDLE_LOST].integer;
+  guint32 generation = tl_pf_has_state(importer) ? importer->sequence->state.symbol_generation : 0;
   Cpu *cpu = find_cpu(ftrace, fields[TL_PF_BUNDLE_CPU].integer, read_clock(importer, fields));
   importer->tally.faults[TL_PF_LOST_FTRACE] += follows_loss;
   *tl_buffer_push(&cpu->bundles, Bundle) =
-      (Bundle){importer->offset, cpu->bytes.size, tl_wire_size(bundle), follows_loss};
+      (Bundle){importer->offset, cpu->bytes.size, tl_wire_size(bundle), generation, follows_loss};
   tl_buffer_append(&cpu->bytes, tl_wire_text(bundle), tl_wire_size(bundle));
 
   ftrace->batch_size += tl_wire_size(bundle) + sizeof(Bundle);

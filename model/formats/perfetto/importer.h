@@ -98,11 +98,15 @@ tl_pf_entry_message(TlPfImporter *importer, const TlPfEntry *entry)
 }
 
 static inline TlWire
+tl_pf_interned_message(TlPfImporter *importer, TlPfTable table, guint64 iid)
+{
+  return tl_pf_entry_message(importer, tl_pf_find_entry(importer, table, iid));
+}
+
+static inline TlWire
 tl_pf_interned_text(TlPfImporter *importer, TlPfTable table, guint64 iid)
 {
-  TlWire message = tl_pf_entry_message(importer, tl_pf_find_entry(importer, table, iid));
-
-  return tl_wire_find(message, TL_PF_INTERNED_TEXT).bytes;
+  return tl_wire_find(tl_pf_interned_message(importer, table, iid), TL_PF_INTERNED_TEXT).bytes;
 }
 
 static inline TlStringId

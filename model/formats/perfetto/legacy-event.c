@@ -109,17 +109,13 @@ own_track(Legacy *legacy)
 static void
 add_bound_flow(Legacy *legacy)
 {
-  TlPfImporter *importer = legacy->importer;
   const TlField *id = &legacy->fields[LEGACY_BIND_ID];
   gint64 direction = legacy->fields[LEGACY_FLOW_DIRECTION].integer;
   TlFlowRole role =
       (direction & FLOW_IN ? TL_FLOW_ARRIVES : 0) | (direction & FLOW_OUT ? TL_FLOW_LEAVES : 0);
 
   if (id->number && role)
-    tl_pf_event_add_flow(importer, role,
-                         tl_event_key(importer->builder, &importer->scratch,
-                                      (TlKeyScope){TL_KEY_BOUND_FLOW}, &id->integer,
-                                      sizeof id->integer));
+    tl_pf_event_add_flow(legacy->importer, role, id->integer);
 }
 
 static void
@@ -259,7 +255,7 @@ add_by_phase(Legacy *legacy, char phase)
     tl_pf_visit_arguments(importer, legacy->event->message, give_name, legacy);
     break;
   case TL_PHASE_OF_SAMPLE:
-    if (!legacy->id || !tl_pf_read_profile(importer, event_name(legacy),
+    if (!legacy->id || !tl_pf_read_profile(importer, legacy->event->message, event_name(legacy),
                                            make_key(legacy, TL_KEY_PROFILE, false), legacy->utid))
       importer->tally.unknown_phases[(guchar)phase]++;
     break;

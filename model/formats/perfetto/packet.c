@@ -1,9 +1,10 @@
 #include "formats/perfetto/packet.h"
 
-#include "formats/perfetto/callstacks.h"
+#include "formats/perfetto/attributes.h"
 #include "formats/perfetto/decompress.h"
 #include "formats/perfetto/descriptors.h"
 #include "formats/perfetto/ftrace.h"
+#include "formats/perfetto/samples.h"
 #include "formats/perfetto/schema.h"
 #include "formats/perfetto/system.h"
 #include "formats/perfetto/track-event.h"
@@ -103,10 +104,12 @@ static void
 update_state(TlPfImporter *importer, TlWire message)
 {
   for (TlField field; tl_wire_next(&message, &field);) {
-    if (field.number == PACKET_DEFAULTS)
+    if (field.number == PACKET_DEFAULTS) {
       tl_pf_sequence_set_defaults(importer->sequence, &importer->clocks, field.bytes);
-    else if (field.number == PACKET_INTERNED_DATA)
+    } else if (field.number == PACKET_INTERNED_DATA) {
       tl_pf_sequence_intern(importer->sequence, field.bytes);
+      tl_pf_read_kernel_symbols(importer, field.bytes);
+    }
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include "formats/json/v8.h"
 #include "formats/perfetto/annotations.h"
-#include "formats/perfetto/track-event.h"
 
 struct TlPfProfiles {
   GPtrArray *all;
@@ -28,7 +27,7 @@ tl_pf_profiles_free(TlPfProfiles *profiles)
 }
 
 bool
-tl_pf_read_profile(TlPfImporter *importer, const char *name, TlKey key, TlUtid utid)
+tl_pf_read_profile(TlPfImporter *importer, TlWire event, const char *name, TlKey key, TlUtid utid)
 {
   TlPfProfiles *profiles = importer->profiles;
   const TlPfClock *clock = importer->clock;
@@ -37,7 +36,7 @@ tl_pf_read_profile(TlPfImporter *importer, const char *name, TlKey key, TlUtid u
   if (!clock || !(starts || g_str_equal(name, "ProfileChunk")))
     return false;
 
-  TlJsonScanner *scanner = tl_pf_scan_json_argument(importer, importer->event->message, "data");
+  TlJsonScanner *scanner = tl_pf_scan_json_argument(importer, event, "data");
   if (!scanner && !starts)
     return false;
 

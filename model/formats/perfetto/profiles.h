@@ -6,6 +6,7 @@
 TlPfProfiles *tl_pf_profiles_new(void);
 void tl_pf_profiles_free(TlPfProfiles *profiles);
 
-/* Reads the current event. Returns false if it holds no part of a profile. */
-bool tl_pf_read_profile(TlPfImporter *importer, const char *name, TlKey key, TlUtid utid);
+/* Returns false if the event holds no part of a profile. */
+bool tl_pf_read_profile(TlPfImporter *importer, TlWire event, const char *name, TlKey key,
+                        TlUtid utid);
 void tl_pf_finish_profiles(TlPfImporter *importer);

@@ -29,6 +29,8 @@ typedef struct {
   TlBuffer names[TL_PF_N_TABLES];
   TlBuffer entries;
   TlBuffer messages;
+  /* Of its kernel symbols in the catalog, or 0. */
+  guint32 symbol_generation;
 
   TlPfClock *clock;
   bool has_track_uuid;

@@ -1,4 +1,4 @@
-/* What Perfetto reads from /proc, such as names and the use of memory; and a trace's attributes. */
+/* What Perfetto reads from /proc, such as names and the use of memory. */
 #pragma once
 
 #include "formats/perfetto/importer.h"
@@ -6,4 +6,3 @@
 void tl_pf_read_process_tree(TlPfImporter *importer, TlWire tree);
 void tl_pf_read_process_stats(TlPfImporter *importer, TlWire stats);
 void tl_pf_read_system_stats(TlPfImporter *importer, TlWire stats);
-void tl_pf_read_attributes(TlPfImporter *importer, TlWire attributes);

@@ -302,8 +302,10 @@ tl_pf_event_add_thread_counters(TlPfImporter *importer, TlUtid utid)
 /* Slices and flows */
 
 void
-tl_pf_event_add_flow(TlPfImporter *importer, TlFlowRole role, TlKey key)
+tl_pf_event_add_flow(TlPfImporter *importer, TlFlowRole role, gint64 id)
 {
+  TlKey key = tl_event_key(importer->builder, &importer->scratch, (TlKeyScope){TL_KEY_BOUND_FLOW},
+                           &id, sizeof id);
   const TlPfRow *row = &importer->event->row;
   TlBinding binding = row->slice.phase == TL_PHASE_END ? TL_BIND_ENDING : TL_BIND_STARTING;
   TlFlowEvent flow = {.binding = binding, .slice_name = row->slice.name, .role = role, .key = key};
@@ -320,10 +322,7 @@ add_flows(TlPfImporter *importer, TlPfList list, TlFlowRole role)
   const TlBuffer *ids = &importer->event->lists[list];
 
   for (gsize i = 0; i < tl_buffer_count(ids, gint64); i++)
-    tl_pf_event_add_flow(importer, role,
-                         tl_event_key(importer->builder, &importer->scratch,
-                                      (TlKeyScope){TL_KEY_BOUND_FLOW},
-                                      &tl_buffer_items(ids, gint64)[i], sizeof(gint64)));
+    tl_pf_event_add_flow(importer, role, tl_buffer_items(ids, gint64)[i]);
 }
 
 inline void

@@ -45,6 +45,6 @@ TlTrackId tl_pf_event_slice_track(TlPfImporter *importer, TlPfTrack *track, TlUt
 /* Adds the event's row as a slice, with its arguments and flows. */
 void tl_pf_event_add_slice(TlPfImporter *importer, TlPhase phase);
 /* Adds a flow event at the edge of that slice. */
-void tl_pf_event_add_flow(TlPfImporter *importer, TlFlowRole role, TlKey key);
+void tl_pf_event_add_flow(TlPfImporter *importer, TlFlowRole role, gint64 id);
 /* Adds the rows of the event's thread time and instruction count. */
 void tl_pf_event_add_thread_counters(TlPfImporter *importer, TlUtid utid);

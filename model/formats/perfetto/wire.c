@@ -67,3 +67,11 @@ tl_wire_append_numbers(const TlField *field, TlWireType type, TlBuffer *numbers)
     *tl_buffer_push(numbers, gint64) = (gint64)value;
   }
 }
+
+void
+tl_wire_collect_varints(TlWire message, guint number, TlBuffer *numbers)
+{
+  for (TlField field; tl_wire_next(&message, &field);)
+    if (field.number == number)
+      tl_wire_append_numbers(&field, TL_WIRE_VARINT, numbers);
+}

@@ -132,3 +132,5 @@ TlField tl_wire_find(TlWire message, guint number);
 
 /* Appends a repeated field's gint64 items, whether it is packed or not. @type is an item's. */
 void tl_wire_append_numbers(const TlField *field, TlWireType type, TlBuffer *numbers);
+/* The same for every field of @message that has @number. */
+void tl_wire_collect_varints(TlWire message, guint number, TlBuffer *numbers);

@@ -49,6 +49,35 @@ test_names_of_events(void)
                    "described|size|4\nevent_9999|field_1|8");
 }
 
+/* Each reset numbers the symbols afresh, and a loss leaves them in doubt. */
+static void
+test_kernel_symbols(void)
+{
+  g_autoptr(TlTrace) trace = test_load_packets(
+      "{10:1 13:1 1{2{1:1 2:7 18{2:1}} 2{1:2 2:7 18{2:2}}} 12{26{1:1 2:'io_schedule'}}}"
+      "{10:1 1{1:1 2{1:3 2:7 18{2:1}}}} {10:2 13:1 1{2{1:4 2:7 18{2:1}}}}"
+      "{10:1 13:1 1{2{1:5 2:7 18{2:1}}} 12{26{1:1 2:'msleep'}}}"
+      "{10:1 42:1 1{2{1:6 2:7 18{2:1}}}}");
+
+  test_assert_rows(trace,
+                   "select key, coalesce(int_value, string_value) from event "
+                   "join args using (arg_set_id) order by ts",
+                   "caller|io_schedule\ncaller|2\ncaller|io_schedule\ncaller|1\ncaller|msleep\n"
+                   "caller|1");
+}
+
+static void
+test_kernel_functions(void)
+{
+  g_autoptr(TlTrace) trace = test_load_packets(
+      "{10:1 13:1 12{26{1:1 2:'vfs_read'} 26{1:2 2:'rw_verify_area'}}"
+      " 1{2{1:1 2:7 437{1:0 2:1}} 2{1:2 2:7 437{1:1 2:2}} 2{1:3 2:7 438{2:1 3:2}}}}"
+      "{10:1 13:1 12{26{1:5 2:'vfs_read'}} 1{2{1:5 2:7 438{2:0 3:5}}}}");
+
+  test_assert_rows(trace, "select name, ts, dur, depth from slice order by ts",
+                   "vfs_read|1|4|0\nrw_verify_area|2|1|1");
+}
+
 static void
 test_kernel_clocks(void)
 {
@@ -143,6 +172,8 @@ main(int argc, char **argv)
   g_test_add_func("/perfetto/system/compact-scheduling", test_compact_scheduling);
   g_test_add_func("/perfetto/system/uneven-arrays", test_uneven_arrays);
   g_test_add_func("/perfetto/system/names-of-events", test_names_of_events);
+  g_test_add_func("/perfetto/system/kernel-symbols", test_kernel_symbols);
+  g_test_add_func("/perfetto/system/kernel-functions", test_kernel_functions);
   g_test_add_func("/perfetto/system/kernel-clocks", test_kernel_clocks);
   g_test_add_func("/perfetto/system/process-tree", test_process_tree);
   g_test_add_func("/perfetto/system/tasks-born-in-the-trace", test_tasks_born_in_the_trace);
