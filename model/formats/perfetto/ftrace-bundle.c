@@ -353,7 +353,7 @@ add_event(TlPfTranscriber *self, TlWire event)
     if (field.number == EVENT_TIMESTAMP)
       timestamp = field;
     else if (field.number == EVENT_TID)
-      tid = field.integer;
+      tid = field.integer == EVENT_NO_TID ? TL_NO_ID : field.integer;
     else if (field.number == EVENT_FLAGS && field.type == TL_WIRE_VARINT)
       context = tl_record_context(field.integer);
     else if (field.type == TL_WIRE_BYTES)

@@ -218,6 +218,9 @@ enum {
   EVENT_GENERIC = 327,
 };
 
+/* An unknown thread. Perfetto drops an event that has no EVENT_TID at all. */
+#define EVENT_NO_TID G_MAXUINT32
+
 /* GenericFtraceEvent */
 enum {
   GENERIC_NAME = 1,
