@@ -1,5 +1,6 @@
 /* Makes one process or thread of those that several sources saw at the same time. */
 #include "build/builder-private.h"
+#include "store/zoom.h"
 
 /* How many earlier holders of an id are considered. Only ids that are local to a process or to a
  * file have more. */
@@ -182,7 +183,8 @@ renumber(const Members *members)
   return numbers;
 }
 
-static void
+/* Returns whether any cell changed. */
+static bool
 renumber_column(TlTable *table, guint column, const TlUtid *utids)
 {
   guint32 unchanged = 0;
@@ -193,7 +195,7 @@ renumber_column(TlTable *table, guint column, const TlUtid *utids)
       break;
   }
   if (unchanged == table->n_rows)
-    return;
+    return false;
 
   g_auto(TlTable) old = *table;
   tl_table_init(table, old.arena, old.n_columns);
@@ -205,6 +207,7 @@ renumber_column(TlTable *table, guint column, const TlUtid *utids)
     cells[column] = utids[cells[column]];
   }
   tl_table_seal(table);
+  return true;
 }
 
 static void
@@ -218,8 +221,11 @@ renumber_rows(TlTrace *trace, const TlUpid *upids, const TlUtid *utids)
     tracks[id].owner.upid = upids[tracks[id].owner.upid];
     tracks[id].owner.utid = utids[tracks[id].owner.utid];
   }
-  for (guint32 i = 0; i < cpus->n_lanes; i++)
-    renumber_column(&cpus->lanes[i].table, TL_COLUMN_LABEL, utids);
+  for (guint32 i = 0; i < cpus->n_lanes; i++) {
+    /* Its summaries name threads too. */
+    if (renumber_column(&cpus->lanes[i].table, TL_COLUMN_LABEL, utids))
+      cpus->lanes[i].index = tl_zoom_index_new(&cpus->lanes[i], trace->arena);
+  }
   for (guint32 i = 0; i < states->n_lanes; i++)
     renumber_column(&states->lanes[i].table, TL_STATE_WAKER, utids);
   renumber_column(&trace->events, TL_EVENT_UTID, utids);

@@ -2,6 +2,7 @@
 #include "building.h"
 #include "invariants.h"
 #include "load/load.h"
+#include "store/zoom.h"
 #include "traces.h"
 
 #define KERNEL                                                                                     \
@@ -162,6 +163,22 @@ test_reused_ids_join_by_time(void)
   }
 }
 
+static void
+test_summaries_name_the_joined_threads(void)
+{
+  TlBuilder *builder = tl_builder_new();
+
+  add_source(builder, (TlClock){0}, 0);
+  tl_builder_begin_source(builder, "kernel", 0);
+  for (gint64 ts = 0; ts < 100; ts++)
+    tl_builder_add_sched(builder, 0, ts, 1, test_thread(builder, 7, 7), 0, 0);
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  TlUtid utid = tl_zoom_total(trace->kinds[TL_KIND_SCHED].lanes).label;
+  g_assert_cmpuint(utid, <, trace->thread_limit);
+  g_assert_cmpint(trace->threads[utid].tid, ==, 7);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -172,5 +189,6 @@ main(int argc, char **argv)
   g_test_add_func("/joins/open-ends", test_what_never_ends_stops_with_its_own_trace);
   g_test_add_func("/joins/stated-clocks", test_stated_clocks);
   g_test_add_func("/joins/reused-ids", test_reused_ids_join_by_time);
+  g_test_add_func("/joins/summaries", test_summaries_name_the_joined_threads);
   return g_test_run();
 }
