@@ -2,31 +2,31 @@
 #include "build/layers.h"
 #include "build/slices.h"
 
-/* The tracks of one process and name. */
+/* Where an extent is to go. */
 typedef struct {
-  TlTrack track;
-  GPtrArray *drafts;
-  TlLayers layers;
-} Group;
-
-typedef struct {
-  TlPlace place;
+  /* Its own, or if it never ends, the one that it is given. */
+  gint64 end;
+  guint32 group;
+  guint32 layer;
+  guint32 depth;
   /* The extent of the same key that was open before this one, plus 1. */
   guint32 outer;
-} Placed;
+} Plan;
 
 typedef struct {
   TlBuilder *builder;
   TlStagedTrack *track;
   TlExtent *extents;
-  Placed *placed;
+  Plan *plans;
+  gsize n_extents;
   /* From a key to its innermost open extent, plus 1. */
   TlMap innermost;
+  /* A group is the tracks of one process and name. Each has a draft, and its TlLayers here. */
   TlBuffer groups;
   TlMap group_numbers;
 } Packing;
 
-static Group *
+static guint32
 find_group(Packing *packing, guint32 row)
 {
   const TlTable *staged = &packing->track->staged;
@@ -38,58 +38,91 @@ find_group(Packing *packing, guint32 row)
 
   guint32 *number = tl_map_slot(&packing->group_numbers, tl_map_pair(upid, name));
   if (!*number) {
-    *tl_buffer_push(&packing->groups, Group) = (Group){
-        .track = {.kind = TL_KIND_SLICE,
-                  .name = name,
-                  .owner = TL_OWNER_PROCESS(upid),
-                  .async = true},
-        .drafts = g_ptr_array_new(),
-    };
-    *number = tl_buffer_count(&packing->groups, Group);
+    TlTrack track = {TL_KIND_SLICE, name, TL_OWNER_PROCESS(upid), .async = true};
+
+    g_ptr_array_add(packing->track->drafts, tl_draft_new(&track, packing->builder->trace->arena));
+    *tl_buffer_push(&packing->groups, TlLayers) = (TlLayers){0};
+    *number = packing->track->drafts->len;
   }
-  return &tl_buffer_items(&packing->groups, Group)[*number - 1];
+  return *number - 1;
 }
 
-static TlPlace
-place_outermost(Packing *packing, TlExtent *extent, TlKey key)
+static Plan
+plan_outermost(Packing *packing, const TlExtent *extent, TlKey key)
 {
-  TlTrace *trace = packing->builder->trace;
-  Group *group = find_group(packing, extent->row);
+  Plan plan = {tl_extent_end(extent), find_group(packing, extent->row)};
+  TlLayers *layers = &tl_buffer_items(&packing->groups, TlLayers)[plan.group];
+
+  if (plan.end == TL_EXTENT_OPEN_END)
+    plan.end = tl_builder_source_of(packing->builder, TL_FIRST_KEY, key)->end;
   /* No slice lasts until the open end, so only a free layer is found. */
-  guint32 layer = tl_layers_find(&group->layers, tl_extent_start(extent), TL_EXTENT_OPEN_END);
-
-  if (layer == group->drafts->len) {
-    group->track.layer = layer;
-    g_ptr_array_add(group->drafts, tl_draft_new(&group->track, trace->arena));
-  }
-
-  gint64 end = tl_builder_source_of(packing->builder, TL_FIRST_KEY, key)->end;
-  TlPlace place = tl_place_extent(packing->track, extent, group->drafts->pdata[layer], 0, end);
-  tl_layers_set_end(&group->layers, layer, tl_extent_end(extent));
-  return place;
+  plan.layer = tl_layers_find(layers, tl_extent_start(extent), TL_EXTENT_OPEN_END);
+  tl_layers_set_end(layers, plan.layer, plan.end);
+  return plan;
 }
 
 static void
-pack_extent(Packing *packing, guint32 index)
+plan_extent(Packing *packing, guint32 index)
 {
-  TlExtent *extent = &packing->extents[index];
+  const TlExtent *extent = &packing->extents[index];
   TlKey key = tl_table_get(&packing->track->staged, TL_KEYED_KEY, extent->row);
   guint32 *innermost = tl_map_slot(&packing->innermost, key);
   guint32 outer = *innermost;
+  gint64 end = tl_extent_end(extent);
+  Plan *plans = packing->plans;
 
-  while (outer && tl_extent_end(&packing->extents[outer - 1]) <= tl_extent_start(extent))
-    outer = packing->placed[outer - 1].outer;
+  while (outer && plans[outer - 1].end <= tl_extent_start(extent))
+    outer = plans[outer - 1].outer;
   *innermost = index + 1;
-  packing->placed[index].outer = outer;
 
-  gint64 outer_end = outer ? tl_extent_end(&packing->extents[outer - 1]) : 0;
-  if (outer &&
-      (tl_extent_end(extent) <= outer_end || tl_extent_end(extent) == TL_EXTENT_OPEN_END)) {
-    TlPlace parent = packing->placed[outer - 1].place;
-    packing->placed[index].place =
-        tl_place_extent(packing->track, extent, parent.draft, parent.depth + 1, outer_end);
+  if (outer && (end <= plans[outer - 1].end || end == TL_EXTENT_OPEN_END)) {
+    plans[index] = plans[outer - 1];
+    plans[index].end = MIN(end, plans[outer - 1].end);
+    plans[index].depth++;
   } else {
-    packing->placed[index].place = place_outermost(packing, extent, key);
+    plans[index] = plan_outermost(packing, extent, key);
+  }
+  plans[index].outer = outer;
+}
+
+static void
+plan_extents(Packing *packing)
+{
+  for (gsize i = 0; i < packing->n_extents; i++)
+    plan_extent(packing, i);
+
+  for (gsize i = 0; i < tl_buffer_count(&packing->groups, TlLayers); i++)
+    tl_layers_clear(&tl_buffer_items(&packing->groups, TlLayers)[i]);
+  tl_buffer_clear(&packing->groups);
+  tl_map_clear(&packing->group_numbers);
+  tl_map_clear(&packing->innermost);
+}
+
+/* There can be a layer for every slice, and one that is being filled takes far more memory than
+ * one that is done. So they are written one at a time. */
+static void
+write_layers(const Packing *packing)
+{
+  gsize count = packing->n_extents;
+  gpointer *drafts = packing->track->drafts->pdata;
+  g_auto(TlBuffer) room = {0};
+  TlSortPair *order = tl_buffer_extend(&room, 2 * count * sizeof *order);
+
+  for (gsize i = 0; i < count; i++)
+    order[i] = (TlSortPair){packing->plans[i].layer, i};
+  order = tl_sort_pairs(order, order + count, count);
+
+  g_autofree guint32 *layers = g_new0(guint32, packing->track->drafts->len);
+  for (gsize i = 0; i < count; i++) {
+    const Plan *plan = &packing->plans[order[i].value];
+
+    if (i % TL_BLOCK_ROWS == 0 && g_cancellable_is_cancelled(packing->builder->cancellable))
+      return;
+    if (plan->layer != layers[plan->group])
+      tl_draft_end_layer(drafts[plan->group], packing->builder->trace);
+    layers[plan->group] = plan->layer;
+    tl_place_extent(packing->track, &packing->extents[order[i].value], drafts[plan->group],
+                    plan->depth, plan->end);
   }
 }
 
@@ -97,22 +130,13 @@ void
 tl_finish_async_slices(TlBuilder *builder, TlStagedTrack *track)
 {
   g_auto(TlBuffer) extents = {0};
-  g_auto(TlBuffer) placed = {0};
+  g_auto(TlBuffer) plans = {0};
 
   tl_pair_slices(builder, &track->staged, &extents);
 
-  gsize n_extents = tl_buffer_count(&extents, TlExtent);
+  gsize count = tl_buffer_count(&extents, TlExtent);
   Packing packing = {builder, track, tl_buffer_items(&extents, TlExtent),
-                     tl_buffer_extend(&placed, n_extents * sizeof(Placed))};
-  for (gsize i = 0; i < n_extents; i++)
-    pack_extent(&packing, i);
-
-  for (gsize i = 0; i < tl_buffer_count(&packing.groups, Group); i++) {
-    Group *group = &tl_buffer_items(&packing.groups, Group)[i];
-    g_ptr_array_extend_and_steal(track->drafts, group->drafts);
-    tl_layers_clear(&group->layers);
-  }
-  tl_map_clear(&packing.innermost);
-  tl_map_clear(&packing.group_numbers);
-  tl_buffer_clear(&packing.groups);
+                     tl_buffer_extend(&plans, count * sizeof(Plan)), count};
+  plan_extents(&packing);
+  write_layers(&packing);
 }

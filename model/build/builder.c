@@ -89,7 +89,7 @@ tl_builder_free(TlBuilder *builder)
   g_mutex_clear(&builder->problem_lock);
   g_hash_table_unref(builder->problems);
   tl_buffer_clear(&builder->losses);
-  tl_arena_free(builder->staging);
+  g_clear_pointer(&builder->staging, tl_arena_free);
   tl_trace_unref(builder->trace);
   g_free(builder);
 }

@@ -26,8 +26,8 @@ tl_draft_new(const TlTrack *track, TlArena *arena)
 void
 tl_draft_free(TlDraft *draft)
 {
-  for (gsize depth = 0; depth < tl_buffer_count(&draft->lanes, TlLane); depth++)
-    tl_table_clear(&tl_draft_lane(draft, depth)->table);
+  for (gsize i = 0; i < tl_buffer_count(&draft->lanes, TlLane); i++)
+    tl_table_clear(&tl_buffer_items(&draft->lanes, TlLane)[i].table);
   tl_buffer_clear(&draft->lanes);
   tl_memory_free(draft, sizeof *draft);
 }
@@ -42,7 +42,7 @@ tl_draft_add_lane(TlDraft *draft)
 }
 
 void
-tl_draft_finish(TlDraft *draft, const TlTrace *trace)
+tl_draft_end_layer(TlDraft *draft, const TlTrace *trace)
 {
   for (guint32 depth = 0; depth < draft->track.n_lanes; depth++) {
     TlLane *lane = tl_draft_lane(draft, depth);
@@ -53,4 +53,5 @@ tl_draft_finish(TlDraft *draft, const TlTrace *trace)
       lane->running = tl_trace_find_string(trace, "Running");
     lane->index = tl_zoom_index_new(lane, draft->arena);
   }
+  draft->track.n_lanes = 0;
 }

@@ -1,11 +1,14 @@
-/* A track of the finished trace while its lanes are being filled. */
+/* A track of the finished trace while its lanes are being filled. It can hold the tracks of further
+ * layers too, if they are filled one after another. */
 #pragma once
 
 #include "store/trace.h"
 
 typedef struct {
+  /* Of its first layer, but its number of lanes is that of the layer being filled. */
   TlTrack track;
   TlArena *arena;
+  /* Each lane of depth 0 starts a layer. */
   TlBuffer lanes;
 } TlDraft;
 
@@ -14,10 +17,11 @@ void tl_draft_free(TlDraft *draft);
 
 void tl_draft_add_lane(TlDraft *draft);
 
+/* Of the layer being filled. */
 static inline TlLane *
 tl_draft_lane(const TlDraft *draft, guint32 depth)
 {
-  return &tl_buffer_items(&draft->lanes, TlLane)[depth];
+  return (TlLane *)(gpointer)(draft->lanes.data + draft->lanes.size) - draft->track.n_lanes + depth;
 }
 
 /* Adds a row after all the others of its depth. The caller fills the columns of its kind. */
@@ -35,7 +39,7 @@ tl_draft_append(TlDraft *draft, guint32 depth, gint64 ts, gint64 dur, gint64 lab
   return row;
 }
 
-/* Seals and indexes the lanes. */
-void tl_draft_finish(TlDraft *draft, const TlTrace *trace);
+/* Seals and indexes the lanes of the layer being filled. Any more rows go on the next. */
+void tl_draft_end_layer(TlDraft *draft, const TlTrace *trace);
 
 guint tl_kind_n_columns(TlKind kind);

@@ -6,6 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* How often the moving of a draft's lanes gives back the memory that it has read. */
+#define LANES_BETWEEN_DISCARDS (1 << 16)
+
 typedef struct {
   TlBuilder *builder;
   /* The largest tracks go first, so that no thread is left alone with one at the end. */
@@ -32,10 +35,11 @@ finish_track(gsize index, gpointer data)
     tl_finish_series(builder, track);
 
   for (guint i = 0; i < track->drafts->len; i++)
-    tl_draft_finish(track->drafts->pdata[i], builder->trace);
+    tl_draft_end_layer(track->drafts->pdata[i], builder->trace);
   if (track->args)
     tl_args_flush(track->args);
   tl_table_clear(&track->staged);
+  tl_buffer_clear(&track->flows);
 }
 
 static void
@@ -78,29 +82,59 @@ list_drafts(TlBuilder *builder)
       TlDraft *draft = track->drafts->pdata[j];
       if (track->continues && drafts->len > 0)
         continue_track(&draft->track, &((TlDraft *)drafts->pdata[drafts->len - 1])->track);
-      if (draft->track.n_lanes > 0)
+      if (draft->lanes.size > 0)
         g_ptr_array_add(drafts, draft);
     }
   }
   return drafts;
 }
 
+/* Makes a track of each of the draft's layers. Returns false if its rows cannot all be numbered. */
 static bool
-move_lanes(TlDraft *draft, TlTrackId track, TlLanes *kind)
+move_lanes(TlTrace *trace, TlTrack *tracks, TlDraft *draft)
 {
+  TlLanes *kind = &trace->kinds[draft->track.kind];
+  TlTrack layer = draft->track;
   bool fits = true;
 
   draft->track.lanes = kind->lanes + kind->n_lanes;
-  for (guint32 depth = 0; depth < draft->track.n_lanes; depth++) {
+  for (gsize i = 0; i < tl_buffer_count(&draft->lanes, TlLane); i++) {
     TlLane *lane = &kind->lanes[kind->n_lanes++];
 
-    *lane = *tl_draft_lane(draft, depth);
-    lane->track = track;
+    *lane = tl_buffer_items(&draft->lanes, TlLane)[i];
+    if (lane->depth == 0) {
+      layer.lanes = lane;
+      tracks[trace->track_limit++] = layer;
+      layer.layer++;
+    }
+    lane->track = trace->track_limit - 1;
     lane->first_id = kind->n_rows;
+    tracks[lane->track].n_lanes++;
     fits &= g_uint_checked_add(&kind->n_rows, kind->n_rows, lane->n_rows);
+    if ((i + 1) % LANES_BETWEEN_DISCARDS == 0)
+      tl_buffer_discard(&draft->lanes, i * sizeof *lane);
   }
   tl_buffer_clear(&draft->lanes);
   return fits;
+}
+
+/* Gives each kind room for its lanes, and returns room for the tracks. */
+static TlTrack *
+allocate_tracks(TlTrace *trace, const GPtrArray *drafts)
+{
+  gsize n_lanes[TL_N_KINDS] = {0};
+  gsize n_tracks = 0;
+
+  for (guint i = 0; i < drafts->len; i++) {
+    const TlDraft *draft = drafts->pdata[i];
+
+    n_lanes[draft->track.kind] += tl_buffer_count(&draft->lanes, TlLane);
+    for (gsize j = 0; j < tl_buffer_count(&draft->lanes, TlLane); j++)
+      n_tracks += tl_buffer_items(&draft->lanes, TlLane)[j].depth == 0;
+  }
+  for (TlKind kind = 0; kind < TL_N_KINDS; kind++)
+    trace->kinds[kind].lanes = tl_arena_alloc(trace->arena, n_lanes[kind] * sizeof(TlLane));
+  return tl_arena_alloc(trace->arena, (n_tracks + 1) * sizeof(TlTrack));
 }
 
 static bool
@@ -108,29 +142,20 @@ assemble_tracks(TlBuilder *builder, GError **error)
 {
   TlTrace *trace = builder->trace;
   g_autoptr(GPtrArray) drafts = list_drafts(builder);
-  TlTrack *tracks = tl_arena_alloc(trace->arena, (drafts->len + 1) * sizeof *tracks);
-  gsize n_lanes[TL_N_KINDS] = {0};
+  TlTrack *tracks = allocate_tracks(trace, drafts);
 
+  trace->tracks = tracks;
+  trace->track_limit = 1;
   for (guint i = 0; i < drafts->len; i++) {
-    const TlDraft *draft = drafts->pdata[i];
-    n_lanes[draft->track.kind] += draft->track.n_lanes;
-  }
-  for (TlKind kind = 0; kind < TL_N_KINDS; kind++)
-    trace->kinds[kind].lanes = tl_arena_alloc(trace->arena, n_lanes[kind] * sizeof(TlLane));
+    TlDraft *draft = drafts->pdata[i];
 
-  for (TlTrackId id = 1; id <= drafts->len; id++) {
-    TlDraft *draft = drafts->pdata[id - 1];
-
-    if (!move_lanes(draft, id, &trace->kinds[draft->track.kind])) {
+    if (!move_lanes(trace, tracks, draft)) {
       g_set_error(error, TL_ERROR, TL_ERROR_LIMIT, _("a table has more than 4 billion rows"));
       return false;
     }
-    tracks[id] = draft->track;
-    if (tracks[id].kind == TL_KIND_STATE)
-      tl_builder_get_thread(builder, tracks[id].owner.utid)->states = tracks[id].lanes;
+    if (draft->track.kind == TL_KIND_STATE)
+      tl_builder_get_thread(builder, draft->track.owner.utid)->states = draft->track.lanes;
   }
-  trace->tracks = tracks;
-  trace->track_limit = drafts->len + 1;
   return true;
 }
 
@@ -149,6 +174,7 @@ tl_builder_finish(TlBuilder *builder, GCancellable *cancellable, GError **error)
   tl_args_flush_all(trace->args);
   tl_finish_sample_periods(builder);
   finish_tracks(builder);
+  g_clear_pointer(&builder->staging, tl_arena_free);
   if (g_cancellable_set_error_if_cancelled(cancellable, error) || !assemble_tracks(builder, error))
     return NULL;
   tl_finish_joins(builder);

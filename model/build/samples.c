@@ -228,7 +228,7 @@ tl_finish_samples(TlBuilder *builder, TlStagedTrack *track)
   bool weighed_in_time = g_strcmp0(tl_trace_string(trace, track->name), "ns") == 0;
 
   chart.calls_left = (gsize)n_samples * CALLS_A_SAMPLE + SPARE_CALLS / builder->tracks->len;
-  for (guint32 i = 0; i < n_samples; i++) {
+  for (guint32 i = 0; i < n_samples && !g_cancellable_is_cancelled(builder->cancellable); i++) {
     const TlSortKey *next = i + 1 < n_samples ? &keys[i + 1] : NULL;
     gint64 end = sample_end(trace, track, &keys[i], next, weighed_in_time);
     OpenCall sample = {keys[i].major, tl_table_get(&trace->samples, TL_SAMPLE_STACK, keys[i].row),

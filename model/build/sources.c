@@ -34,6 +34,7 @@ end_source(TlBuilder *builder)
   }
   trace->start = G_MAXINT64;
   trace->end = G_MININT64;
+  tl_source_ids_clear(&builder->scope);
 }
 
 void
@@ -53,7 +54,6 @@ tl_builder_begin_source(TlBuilder *builder, const char *name, gint64 shift)
   };
 
   end_source(builder);
-  tl_source_ids_clear(scope);
   *scope = (TlSourceIds){
       .index = builder->sources->len, .shift = shift, .first_key = firsts[TL_FIRST_KEY]};
   tl_interner_init(&scope->keys);

@@ -253,6 +253,30 @@ test_flows_bind_to_the_slices_that_they_ask_for(void)
   }
 }
 
+static void
+test_async_slices_that_all_overlap_get_a_layer_each(void)
+{
+  const gint64 count = 70000;
+  TlBuilder *builder = test_builder_new();
+
+  for (gint64 i = 0; i < count; i++) {
+    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT, i);
+
+    add_async(builder, key, "get", i, count + i);
+    add_async(builder, key, "read", i + 1, i + 1);
+  }
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  g_assert_cmpuint(trace->track_limit, ==, count + 1);
+  for (guint32 layer = 0; layer < count; layer++) {
+    const TlTrack *track = &trace->tracks[layer + 1];
+
+    g_assert_true(track->layer == layer && track->n_lanes == 2);
+    g_assert_cmpint(tl_item_end((TlItem){&track->lanes[0]}), ==, count + layer);
+    g_assert_cmpint(tl_item_start((TlItem){&track->lanes[1]}), ==, layer + 1);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -269,5 +293,6 @@ main(int argc, char **argv)
                   test_async_trees_share_as_few_tracks_as_they_need);
   g_test_add_func("/slices/keyed-slices-end-on-any-thread", test_keyed_slices_end_on_any_thread);
   g_test_add_func("/slices/flows-bind", test_flows_bind_to_the_slices_that_they_ask_for);
+  g_test_add_func("/slices/many-async-layers", test_async_slices_that_all_overlap_get_a_layer_each);
   return g_test_run();
 }
