@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/budget.h"
+#include "base/memory-private.h"
 #include "base/small-blocks.h"
 
 #include <errno.h>
@@ -10,13 +11,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* From this size a block is mapped, so that freeing it returns it to the system. */
-#define LARGE_BLOCK ((gsize)128 << 10)
-#define HUGE_PAGE_BLOCK ((gsize)2 << 20)
-#define LARGEST_SPARE_BITS 20
-#define SPARES_OF_A_SIZE 3
-#define FIRST_SLAB ((gsize)1 << 10)
-#define LARGEST_SLAB ((gsize)16 << 20)
 #define WINDING_DOWN_ROOM ((gsize)32 << 20)
 
 static GMutex lock;
@@ -198,146 +192,18 @@ tl_memory_watch_check(TlMemoryWatch *watch, GError **error)
   return !watch->failure;
 }
 
-typedef struct Slab {
-  struct Slab *previous;
-  gsize size;
-} Slab;
-
-struct TlArena {
-  GMutex lock;
-  Slab *last;
-  gsize total;
-  guint8 *next;
-  gsize left;
-};
-
-TlArena *
-tl_arena_new(void)
-{
-  TlArena *arena = g_new0(TlArena, 1);
-  g_mutex_init(&arena->lock);
-  return arena;
-}
-
-void
-tl_arena_free(TlArena *arena)
-{
-  while (arena->last) {
-    Slab *slab = arena->last;
-    arena->last = slab->previous;
-    tl_memory_free(slab, slab->size);
-  }
-  g_mutex_clear(&arena->lock);
-  g_free(arena);
-}
-
-static guint8 *
-add_slab(TlArena *arena, gsize size)
-{
-  Slab *slab = tl_memory_alloc(size);
-
-  *slab = (Slab){arena->last, size};
-  arena->last = slab;
-  arena->total += size;
-  return (guint8 *)(slab + 1);
-}
-
 gpointer
-tl_arena_alloc(TlArena *arena, gsize size)
-{
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arena->lock);
-
-  size = MAX((size + 7) & ~(gsize)7, 8);
-  if (size > arena->left) {
-    /* A fraction of what is held, so that the unused end of the last slab stays small. */
-    gsize slab_size = CLAMP((gsize)1 << g_bit_storage(arena->total / 4), FIRST_SLAB, LARGEST_SLAB);
-    if (size > slab_size / 8)
-      return add_slab(arena, sizeof(Slab) + size);
-    arena->next = add_slab(arena, slab_size);
-    arena->left = slab_size - sizeof(Slab);
-  }
-  arena->next += size;
-  arena->left -= size;
-  return arena->next - size;
-}
-
-/* Each piece of an input grows a few buffers and drops them. Fresh pages for each would have to be
- * faulted in and zeroed, so some are kept, by the number of bits in their size. */
-static gpointer spare_buffers[LARGEST_SPARE_BITS + 1][SPARES_OF_A_SIZE];
-
-/* Takes a spare for a NULL @replacement, or else keeps @replacement as one. Returns what is left
- * over, which can be NULL. */
-static gpointer
-exchange_spare(gsize capacity, gpointer replacement)
-{
-  if (capacity < LARGE_BLOCK || capacity > (gsize)1 << LARGEST_SPARE_BITS)
-    return replacement;
-
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  gpointer *spares = spare_buffers[g_bit_storage(capacity - 1)];
-  for (guint i = 0; i < SPARES_OF_A_SIZE; i++) {
-    gpointer spare = spares[i];
-    if (!spare != !replacement) {
-      spares[i] = replacement;
-      return spare;
-    }
-  }
-  return replacement;
-}
-
-/* Moves the pages of a block that is in memory, where a copy would have to fault in as many new. */
-static bool
-grow_without_copying(TlBuffer *buffer, gsize capacity)
+tl_memory_remap(gpointer block, gsize size, gsize new_size)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  gsize growth = capacity - buffer->capacity;
 
-  if (bytes_in_memory + growth > tl_memory_budget() ||
-      (blocks_past_budget && g_hash_table_contains(blocks_past_budget, buffer->data)))
-    return false;
+  if (bytes_in_memory + new_size - size > tl_memory_budget() ||
+      (blocks_past_budget && g_hash_table_contains(blocks_past_budget, block)))
+    return NULL;
 
-  gpointer moved = mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE);
+  gpointer moved = mremap(block, size, new_size, MREMAP_MAYMOVE);
   if (moved == MAP_FAILED)
-    return false;
-  bytes_in_memory += growth;
-  *buffer = (TlBuffer){moved, buffer->size, capacity};
-  return true;
-}
-
-void
-tl_buffer_grow(TlBuffer *buffer, gsize extra)
-{
-  gsize capacity = MAX(buffer->capacity * 2, buffer->size + extra + 1);
-
-  if (capacity < LARGE_BLOCK) {
-    buffer->data = tl_small_block_grow(buffer->data, buffer->capacity, capacity);
-    buffer->capacity = capacity;
-    return;
-  }
-  if (buffer->capacity >= HUGE_PAGE_BLOCK && grow_without_copying(buffer, capacity))
-    return;
-  if (capacity < (gsize)1 << LARGEST_SPARE_BITS)
-    capacity = (gsize)1 << g_bit_storage(capacity - 1);
-
-  TlBuffer grown = {exchange_spare(capacity, NULL), buffer->size, capacity};
-  if (!grown.data)
-    grown.data = tl_memory_alloc(capacity);
-  if (buffer->size)
-    memcpy(grown.data, buffer->data, buffer->size);
-  tl_buffer_clear(buffer);
-  *buffer = grown;
-}
-
-void
-tl_buffer_discard(TlBuffer *buffer, gsize size)
-{
-  if (buffer->capacity >= LARGE_BLOCK)
-    madvise(buffer->data, size - size % HUGE_PAGE_BLOCK, MADV_DONTNEED);
-}
-
-void
-tl_buffer_clear(TlBuffer *buffer)
-{
-  tl_memory_free(exchange_spare(buffer->capacity, buffer->data), buffer->capacity);
-  *buffer = (TlBuffer){0};
+    return NULL;
+  bytes_in_memory += new_size - size;
+  return moved;
 }

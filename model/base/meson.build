@@ -1,5 +1,7 @@
 model_sources += files(
+  'arena.c',
   'budget.c',
+  'buffer.c',
   'error.c',
   'interner.c',
   'map.c',

@@ -49,7 +49,8 @@ void
 tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpointer data)
 {
   Loop loop = {.count = count, .job = job, .data = data};
-  guint threads = tl_parallel_threads();
+  /* Counting the processors takes a system call. */
+  guint threads = count > 1 ? tl_parallel_threads() : 1;
 
   run_on_threads(MIN(threads, count), run_loop, &loop);
 }

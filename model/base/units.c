@@ -84,7 +84,7 @@ tl_format_number(double value)
 {
   static const char *const prefixes[] = {"k", "M", "G", "T"};
 
-  if (fabs(value) < 1e4 || !(fabs(value) < 1e15))
+  if (fabs(value) < 9999.5 || !(fabs(value) < 1e15))
     return quantity("%.4g", value);
 
   guint index = 0;

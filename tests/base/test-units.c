@@ -37,6 +37,7 @@ test_weights_carry_their_unit(void)
   assert_text(tl_format_weight(1500, "us"), "1.50 ms");
   assert_text(tl_format_weight(1, "samples"), "1 sample");
   assert_text(tl_format_weight(12.5e9, "cycles"), "12.5 G cycles");
+  assert_text(tl_format_weight(9999.7, "cycles"), "10.0 k cycles");
   assert_text(tl_format_weight(-2000, "bytes"), "−2.0\u00a0kB");
 }
 
