@@ -1,7 +1,7 @@
 #include "analysis/thread-statistics.h"
 
 #include "base/parallel.h"
-#include "store/links.h"
+#include "store/states.h"
 #include "store/zoom.h"
 
 /* What ran during a wait is looked for in this many parts of it, however many rows it spans. */
@@ -10,26 +10,9 @@
 typedef struct {
   const TlScope *scope;
   GCancellable *cancellable;
-  /* G_MAXUINT32 for a state that the trace never mentions. */
-  TlStringId runnable;
-  TlStringId preempted;
   /* One for each lane of states. */
   TlThreadStatistic *rows;
 } Work;
-
-static TlStringId
-find_state(const TlTrace *trace, const char *state)
-{
-  TlStringId id = tl_trace_find_string(trace, state);
-
-  return id ? id : G_MAXUINT32;
-}
-
-static bool
-is_running(const TlLane *lane, guint32 row)
-{
-  return row < lane->n_rows && tl_lane_get(lane, TL_COLUMN_LABEL, row) == lane->running;
-}
 
 /* The states of a damaged trace can overlap, and so add up to any length. */
 static void
@@ -62,12 +45,13 @@ add_run(const Work *work, TlThreadStatistic *row, TlItem run, gint64 *longest)
 static gint32
 cpu_after(TlItem wait)
 {
-  return is_running(wait.lane, wait.row + 1) ? tl_lane_get(wait.lane, TL_STATE_CPU, wait.row + 1)
-                                             : TL_NO_CPU;
+  TlItem next = {wait.lane, wait.row + 1};
+
+  return tl_state_is_running(next) ? tl_item_get(next, TL_STATE_CPU) : TL_NO_CPU;
 }
 
 static void
-add_wait(const Work *work, TlThreadStatistic *row, TlItem wait, bool preempted)
+add_wait(const Work *work, TlThreadStatistic *row, TlItem wait)
 {
   if (tl_item_get(wait, TL_COLUMN_OPEN) ||
       !tl_scope_has_work(work->scope, row->utid, cpu_after(wait)))
@@ -79,7 +63,7 @@ add_wait(const Work *work, TlThreadStatistic *row, TlItem wait, bool preempted)
     row->longest_wait = dur;
     row->longest_wait_item = wait;
   }
-  if (!preempted && !is_running(wait.lane, wait.row - 1)) {
+  if (tl_wait_follows_wakeup(work->scope->trace, wait)) {
     row->n_wakeups++;
     add_time(&row->wakeup_time, dur);
   }
@@ -122,14 +106,12 @@ tally_lane(gsize index, gpointer data)
   if (row.utid == TL_IDLE_UTID)
     return;
   for (TlItem item = {lane, rows.first}; item.row < rows.end; item.row++) {
-    TlStringId state = tl_item_get(item, TL_COLUMN_LABEL);
-
     if (item.row % TL_BLOCK_ROWS == 0 && g_cancellable_is_cancelled(work->cancellable))
       return;
-    if (state == lane->running)
+    if (tl_state_is_running(item))
       add_run(work, &row, item, &longest_run);
-    else if (state == work->runnable || state == work->preempted)
-      add_wait(work, &row, item, state == work->preempted);
+    else if (tl_state_is_runnable(scope->trace, item))
+      add_wait(work, &row, item);
   }
   if (row.longest_wait_item.lane)
     row.ran_instead = find_ran_instead(scope->trace, row.longest_wait_item);
@@ -152,9 +134,7 @@ tl_thread_statistics(const TlScope *scope, GCancellable *cancellable)
   guint32 n_lanes = trace->kinds[TL_KIND_STATE].n_lanes;
   g_autofree TlThreadStatistic *all = g_new0(TlThreadStatistic, n_lanes);
 
-  tl_parallel_for(
-      n_lanes, tally_lane,
-      &(Work){scope, cancellable, find_state(trace, "R"), find_state(trace, "R+"), all});
+  tl_parallel_for(n_lanes, tally_lane, &(Work){scope, cancellable, all});
   if (g_cancellable_is_cancelled(cancellable))
     return NULL;
 

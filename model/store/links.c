@@ -3,42 +3,6 @@
 /* A thread that runs for a long time can overlap any number of other threads' states. */
 #define MAX_STATES_EXAMINED 1000000
 
-TlItem
-tl_lane_item_at(const TlLane *lane, gint64 ts)
-{
-  guint32 after = lane ? tl_lane_first_from(lane, ts + 1) : 0;
-  TlItem item = {lane, after - 1};
-
-  return after > 0 && tl_item_end(item) >= ts ? item : (TlItem){0};
-}
-
-TlItem
-tl_trace_running_at(const TlTrace *trace, gint32 cpu, gint64 ts)
-{
-  const TlLanes *cpus = &trace->kinds[TL_KIND_SCHED];
-  TlItem item = {0};
-
-  for (const TlLane *lane = cpus->lanes; lane < cpus->lanes + cpus->n_lanes && !item.lane; lane++) {
-    if (trace->tracks[lane->track].owner.cpu == cpu)
-      item = tl_lane_item_at(lane, ts);
-  }
-  return item;
-}
-
-static bool
-is_runnable(const TlTrace *trace, TlItem state)
-{
-  const char *name = tl_trace_string(trace, tl_item_get(state, TL_COLUMN_LABEL));
-
-  return g_strcmp0(name, "R") == 0 || g_strcmp0(name, "R+") == 0;
-}
-
-static bool
-is_running(TlItem state)
-{
-  return tl_item_get(state, TL_COLUMN_LABEL) == state.lane->running;
-}
-
 static TlUtid
 thread_of(const TlTrace *trace, TlItem item)
 {
@@ -46,25 +10,11 @@ thread_of(const TlTrace *trace, TlItem item)
                                           : trace->tracks[item.lane->track].owner.utid;
 }
 
-TlItem
-tl_wait_before(const TlTrace *trace, TlItem running)
-{
-  TlItem state = running;
-
-  if (running.lane->kind == TL_KIND_SCHED)
-    state =
-        tl_lane_item_at(trace->threads[thread_of(trace, running)].states, tl_item_start(running));
-  if (!state.lane || state.row == 0 || !is_running(state))
-    return (TlItem){0};
-  state.row--;
-  return is_runnable(trace, state) ? state : (TlItem){0};
-}
-
 /* A Running state as a row of the same kind as @like, so that arrows stay among CPUs or threads. */
 static TlItem
 in_kind_of(const TlTrace *trace, TlItem like, TlItem state)
 {
-  if (!state.lane || like.lane->kind != TL_KIND_SCHED || !is_running(state))
+  if (!state.lane || like.lane->kind != TL_KIND_SCHED || !tl_state_is_running(state))
     return state;
 
   TlItem sched = tl_trace_running_at(trace, tl_item_get(state, TL_STATE_CPU), tl_item_start(state));
@@ -81,7 +31,7 @@ waker_of(TlItem wait)
 static void
 add_waker(const TlTrace *trace, TlItem item, GArray *links)
 {
-  bool waiting = item.lane->kind == TL_KIND_STATE && is_runnable(trace, item);
+  bool waiting = item.lane->kind == TL_KIND_STATE && tl_state_is_runnable(trace, item);
   TlItem wait = waiting ? item : tl_wait_before(trace, item);
   if (!wait.lane)
     return;
@@ -157,7 +107,7 @@ tl_links_of(const TlTrace *trace, TlItem item)
     add_flows(trace, &trace->flows, TL_FLOW_FROM, tl_item_id(item), links);
   } else if (kind == TL_KIND_SCHED || kind == TL_KIND_STATE) {
     add_waker(trace, item, links);
-    if (kind == TL_KIND_SCHED ? thread_of(trace, item) != TL_IDLE_UTID : is_running(item))
+    if (kind == TL_KIND_SCHED ? thread_of(trace, item) != TL_IDLE_UTID : tl_state_is_running(item))
       add_woken(trace, item, links);
   }
   return links;

@@ -4,6 +4,7 @@ model_sources += files(
   'describe.c',
   'lane.c',
   'links.c',
+  'states.c',
   'table.c',
   'trace.c',
   'zoom.c',

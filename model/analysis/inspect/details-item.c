@@ -3,7 +3,7 @@
 #include "analysis/inspect/events.h"
 #include "base/units.h"
 #include "store/describe.h"
-#include "store/links.h"
+#include "store/states.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -108,12 +108,6 @@ add_waker(TlDetails *details, TlItem wait)
                         tl_lane_item_at(trace->threads[waker].states, tl_item_start(wait)));
 }
 
-static bool
-is_state(const TlTrace *trace, TlItem state, const char *letters)
-{
-  return g_strcmp0(tl_trace_string(trace, tl_item_get(state, TL_COLUMN_LABEL)), letters) == 0;
-}
-
 static void
 add_wait_before(TlDetails *details, TlItem running)
 {
@@ -121,11 +115,8 @@ add_wait_before(TlDetails *details, TlItem running)
   if (!wait.lane)
     return;
 
-  /* A thread that left its CPU straight for the queue was not woken. */
-  bool preempted =
-      is_state(details->trace, wait, "R+") ||
-      (wait.row > 0 && is_state(details->trace, (TlItem){wait.lane, wait.row - 1}, "Running"));
-  tl_details_add_link(details, preempted ? _("Waited for a CPU") : _("Wakeup latency"),
+  bool woken = tl_wait_follows_wakeup(details->trace, wait);
+  tl_details_add_link(details, woken ? _("Wakeup latency") : _("Waited for a CPU"),
                       duration_text(wait), wait);
   add_waker(details, wait);
 }
@@ -176,7 +167,7 @@ describe_wait(TlDetails *details, TlItem wait, GCancellable *cancellable)
   g_auto(TlLabelTimes) threads = {0};
 
   add_waker(details, wait);
-  if (next.row == wait.lane->n_rows || !is_state(details->trace, next, "Running"))
+  if (!tl_state_is_running(next))
     return;
 
   TlItem sched = add_cpu_of_run(details, _("Then ran on"), next);
@@ -188,16 +179,14 @@ describe_wait(TlDetails *details, TlItem wait, GCancellable *cancellable)
 static void
 describe_state(TlDetails *details, TlItem item, GCancellable *cancellable)
 {
-  const TlTrace *trace = details->trace;
-
   add_extent(details, item);
-  if (is_state(trace, item, "Running")) {
+  if (tl_state_is_running(item)) {
     TlItem sched = add_cpu_of_run(details, _("On"), item);
     if (sched.lane)
       add_scheduling(details, sched);
     add_wait_before(details, item);
     tl_details_list_links(details, item);
-  } else if (is_state(trace, item, "R") || is_state(trace, item, "R+")) {
+  } else if (tl_state_is_runnable(details->trace, item)) {
     describe_wait(details, item, cancellable);
   } else if (item.row + 1 < item.lane->n_rows) {
     add_waker(details, (TlItem){item.lane, item.row + 1});

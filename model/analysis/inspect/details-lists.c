@@ -193,7 +193,7 @@ count_track_rows(const TlScope *scope, TlTrackId id, TlItem *first)
 
       if (rows.first < rows.end && count == 0)
         *first = (TlItem){lane, rows.first};
-      count += rows.end - MIN(rows.first, rows.end);
+      count += rows.end - rows.first;
     }
   } while (++id < trace->track_limit && trace->tracks[id].layer > 0);
   return count;

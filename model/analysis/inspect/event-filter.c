@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "store/describe.h"
 
+#include <math.h>
+
 /* What a memo holds for an id that it has seen. */
 enum {
   MATCHES = 1,
@@ -18,6 +20,8 @@ typedef struct {
   TlMatcher text;
   bool is_number;
   gint64 number;
+  /* NaN, which equals nothing, if the word is no number. */
+  double real;
   TlMap names;
   TlMap threads;
   TlMatchMemo memo;
@@ -37,6 +41,15 @@ parse_number(const char *text, gint64 *number)
   return g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, number, NULL);
 }
 
+static double
+parse_real(const char *text)
+{
+  char *end;
+  double real = g_ascii_strtod(text, &end);
+
+  return *end ? NAN : real;
+}
+
 static Word *
 parse_word(const char *text)
 {
@@ -51,6 +64,7 @@ parse_word(const char *text)
     text = equals + 1;
   }
   word->is_number = parse_number(text, &word->number);
+  word->real = parse_real(text);
   tl_matcher_init(&word->text, text);
   return word;
 }
@@ -100,7 +114,7 @@ test_value(TlEventFilter *filter, const Word *word, const TlArg *arg)
   if (is_integer)
     return word->is_number && arg->integer == word->number;
   if (arg->type == TL_ARG_REAL)
-    return arg->real == g_ascii_strtod(word->text.folded, NULL);
+    return arg->real == word->real;
   return tl_matcher_test(&word->text, tl_arg_value(arg, filter->room).text);
 }
 

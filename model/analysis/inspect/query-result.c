@@ -125,9 +125,11 @@ TlRowPlace
 tl_result_locate(const TlResult *result, gsize row, const TlTrace *trace)
 {
   TlRowPlace place = {find_item(result, row, trace), TL_NO_TIME, TL_OWNER_NONE};
+  gint64 ts;
   guint32 id;
 
-  get_integer(result, row, "ts", &place.ts);
+  if (get_integer(result, row, "ts", &ts) && ts >= -TL_MAX_TIME && ts <= TL_MAX_TIME)
+    place.ts = ts;
   if (get_id(result, row, "track_id", trace->track_limit, &id) && id > 0)
     place.owner = trace->tracks[id].owner;
   if (get_id(result, row, "utid", (gint64)trace->thread_limit - TL_IDLE_UTID, &id))

@@ -114,6 +114,22 @@ test_cells_and_marks(void)
   g_assert_cmpint(tl_item_start(tl_event_mark(trace, 1)), ==, 130);
 }
 
+static void
+test_only_a_number_equals_a_real(void)
+{
+  TlBuilder *builder = made_up_builder();
+  TlArgsWriter *writer = tl_builder_args_writer(builder);
+
+  tl_args_add_real(writer, "load", 4, 0);
+  tl_builder_add_marked_event(builder, 1, 0, TL_NO_CPU, tl_builder_thread(builder, 1),
+                              tl_args_end(writer));
+
+  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlScope) whole = tl_scope_new_whole(trace);
+  assert_matches_sql(whole, "load=0.00", "1");
+  assert_matches_sql(whole, "load=high", "0");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -121,5 +137,6 @@ main(int argc, char **argv)
   g_test_add_func("/events/filters", test_filters);
   g_test_add_func("/events/many-batches", test_many_batches);
   g_test_add_func("/events/cells-and-marks", test_cells_and_marks);
+  g_test_add_func("/events/reals", test_only_a_number_equals_a_real);
   return g_test_run();
 }

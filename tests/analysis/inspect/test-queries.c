@@ -167,6 +167,7 @@ test_locate(void)
   g_assert_true(!wild.item.lane && wild.ts == 3 && !wild.owner.utid && wild.owner.cpu == TL_NO_CPU);
   g_assert_null(locate(trace, "select id from frame").item.lane);
   g_assert_cmpint(locate(trace, "select 'soon' ts").ts, ==, TL_NO_TIME);
+  g_assert_cmpint(locate(trace, "select 9223372036854775807 ts").ts, ==, TL_NO_TIME);
 }
 
 static void
