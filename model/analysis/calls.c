@@ -1,5 +1,5 @@
 #include "analysis/calls-private.h"
-#include "store/links.h"
+#include "store/states.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -126,7 +126,8 @@ find_sample(const TlTrace *trace, guint32 sample)
   return (TlItem){0};
 }
 
-/* The flame chart of a sample that lasts and has a backtrace is the track after its own. */
+/* The flame chart of a sample that lasts and has a backtrace is the track after its own. One
+ * with too many calls ends early, and leaves only the samples. */
 static TlItem
 find_sampled_call(const TlTrace *trace, guint32 sample, guint32 depth)
 {
@@ -134,7 +135,13 @@ find_sampled_call(const TlTrace *trace, guint32 sample, guint32 depth)
 
   if (!item.lane || tl_item_get(item, TL_COLUMN_DUR) == 0 || !tl_item_get(item, TL_CALL_STACK))
     return item;
-  return tl_lane_item_at(&trace->tracks[item.lane->track + 1].lanes[depth], tl_item_start(item));
+
+  const TlTrack *chart = &trace->tracks[MIN(item.lane->track + 1, trace->track_limit - 1)];
+  if (chart->kind != TL_KIND_CALL || depth >= chart->n_lanes)
+    return item;
+
+  TlItem call = tl_lane_item_at(&chart->lanes[depth], tl_item_start(item));
+  return call.lane && tl_item_end(call) > tl_item_start(item) ? call : item;
 }
 
 TlItem

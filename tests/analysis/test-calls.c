@@ -375,6 +375,49 @@ test_cancelled(void)
   g_assert_null(tl_function_statistics(calls, TL_GROUP_BY_NAME, cancellable));
 }
 
+/* Enough calls for the tree to be cut into branches, among few enough paths to check each. */
+static void
+test_branches(void)
+{
+  TlBuilder *builder = made_up_builder();
+
+  for (gint64 tid = 1; tid <= 6000; tid++) {
+    gint32 function = g_test_rand_int_range(0, 20);
+
+    for (gint64 depth = 0; depth < 4; depth++) {
+      function = (function + g_test_rand_int_range(0, 2)) % 20;
+      made_up_slice(builder, tid, (char[]){(char)('a' + function), '\0'}, depth, 100 - 10 * depth);
+    }
+  }
+
+  g_autoptr(TlCalls) calls = calls_of(builder);
+  g_autoptr(GArray) paths = list_paths(calls);
+  g_autoptr(TlCallTree) tree = checked_tree(calls, paths, &(TlCallView){.bottom_up = true});
+  g_assert_cmpuint(tree->n_levels, ==, 5);
+}
+
+static void
+test_sample_stands_for_a_call_that_is_not_charted(void)
+{
+  TlBuilder *builder = made_up_builder();
+  TlSample sample = {0, tl_builder_thread(builder, 1), TL_NO_CPU, 10,
+                     tl_builder_text(builder, "ns")};
+  TlFrameId frame = tl_builder_frame(builder, &(TlFrame){tl_builder_text(builder, "again")});
+
+  /* Many tracks leave each a small share of the spare calls. */
+  for (guint i = 0; i < 4096; i++) {
+    tl_builder_new_track(builder, TL_KIND_COUNTER, TL_OWNER_NONE, 0);
+    sample.stack = tl_builder_stack(builder, sample.stack, frame);
+  }
+  tl_builder_add_sample(builder, &sample);
+
+  g_autoptr(TlCalls) calls = calls_of(builder);
+  g_autoptr(TlCallTree) tree = tl_call_tree_new(calls, &(TlCallView){0}, NULL);
+  g_assert_cmpuint(calls->scope->trace->kinds[TL_KIND_CALL].n_rows, ==, 0);
+  g_assert_true(tl_item_equal(tl_call_tree_item(tree, tree->n_nodes - 1),
+                              tl_trace_item(calls->scope->trace, TL_KIND_SAMPLE, 0)));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -386,5 +429,8 @@ main(int argc, char **argv)
   g_test_add_func("/calls/zoom-opens-narrow-nodes", test_zoom_opens_narrow_nodes);
   g_test_add_func("/calls/negative-weights", test_negative_weights);
   g_test_add_func("/calls/cancelled", test_cancelled);
+  g_test_add_func("/calls/branches", test_branches);
+  g_test_add_func("/calls/chart-that-ends-early",
+                  test_sample_stands_for_a_call_that_is_not_charted);
   return g_test_run();
 }
