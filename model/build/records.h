@@ -102,6 +102,8 @@ void tl_record_stream_add(TlRecordStream *stream, const TlRecord *record);
 void tl_record_stream_label(TlRecordStream *stream, guint32 type, gint64 value, const char *label);
 /* A name for the thread @tid, used only if no record names it. */
 void tl_record_stream_guess_name(TlRecordStream *stream, gint64 tid, const char *name, gsize size);
+/* For a kernel release that the input gives only after the stream was made. Copies it. */
+void tl_record_stream_set_release(TlRecordStream *stream, const char *release);
 /* Says that the stream is complete, which frees its buffers early. */
 void tl_record_stream_close(TlRecordStream *stream);
 
