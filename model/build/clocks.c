@@ -81,13 +81,16 @@ tl_finish_clocks(TlBuilder *builder)
     return;
 
   const TlSource *anchor = find_anchor(builder->sources);
+  /* Moving the anchor of a pair aligns it with the other, but says nothing of a third. */
+  bool is_pair = g_array_index(builder->sources, TlSource, builder->sources->len - 1).input <= 1;
+
   for (guint i = 0; i < builder->sources->len; i++) {
     TlSource *source = &g_array_index(builder->sources, TlSource, i);
 
     if (source == anchor || !source->timed || source->clock.counts_from_1970)
       continue;
     suggest_shift(source, anchor);
-    source->in_doubt = !source->aligned && !anchor->aligned;
+    source->in_doubt = !source->aligned && !(anchor->aligned && is_pair);
     if (source->in_doubt)
       report_doubt(builder, source, anchor);
   }

@@ -179,6 +179,17 @@ test_summaries_name_the_joined_threads(void)
   g_assert_cmpint(trace->threads[utid].tid, ==, 7);
 }
 
+static void
+test_third_trace_is_not_vouched_for(void)
+{
+  const char *path = test_write_file("application", APPLICATION("1"), -1);
+  TlLoadInput inputs[] = {{path, .aligned = true}, {path, .aligned = true}, {path}};
+  g_autoptr(TlTrace) trace = tl_load(inputs, G_N_ELEMENTS(inputs), NULL, NULL, NULL);
+
+  test_assert_rows(trace, CLOCK_PROBLEMS, "1");
+  g_assert_true(trace->sources[2].in_doubt);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -190,5 +201,6 @@ main(int argc, char **argv)
   g_test_add_func("/joins/stated-clocks", test_stated_clocks);
   g_test_add_func("/joins/reused-ids", test_reused_ids_join_by_time);
   g_test_add_func("/joins/summaries", test_summaries_name_the_joined_threads);
+  g_test_add_func("/joins/third-trace", test_third_trace_is_not_vouched_for);
   return g_test_run();
 }
