@@ -67,6 +67,22 @@ tl_proc_list_children(int pid)
   return children;
 }
 
+/* Each has a line that starts like "cpu3". A chroot often lacks /sys, which lists them too. */
+GArray *
+tl_proc_list_cpus(GError **error)
+{
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents("/proc/stat", &text, NULL, error))
+    return NULL;
+
+  GArray *cpus = g_array_new(FALSE, FALSE, sizeof(int));
+  for (const char *at = text; (at = strstr(at, "\ncpu"));) {
+    at += strlen("\ncpu");
+    g_array_append_vals(cpus, &(int){(int)g_ascii_strtoll(at, NULL, 10)}, 1);
+  }
+  return cpus;
+}
+
 char *
 tl_proc_read_name(int pid, int tid)
 {

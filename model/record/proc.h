@@ -7,6 +7,8 @@
 GArray *tl_proc_list_processes(void);
 GArray *tl_proc_list_threads(int pid);
 GArray *tl_proc_list_children(int pid);
+/* Those that are online. */
+GArray *tl_proc_list_cpus(GError **error);
 
 /* The kernel's name of the thread, or NULL. */
 char *tl_proc_read_name(int pid, int tid);

@@ -105,32 +105,16 @@ get_debug_file(TlBinary *binary)
   return binary->debug_file;
 }
 
-static bool
-give_place(guint64 start, guint64 length, guint64 *address, guint64 *size)
-{
-  *address = start;
-  if (size)
-    *size = length;
-  return true;
-}
-
 bool
-tl_binary_find_symbol(TlBinary *binary, const char *name, guint64 *address, guint64 *size)
+tl_binary_find_symbol(TlBinary *binary, const char *name, guint64 *address)
 {
   GElf_Sym symbol;
 
-  return (tl_elf_file_find_symbol(binary->file, name, &symbol) ||
-          (get_debug_file(binary) && tl_elf_file_find_symbol(binary->debug_file, name, &symbol))) &&
-         give_place(symbol.st_value, symbol.st_size, address, size);
-}
-
-bool
-tl_binary_find_section(TlBinary *binary, const char *name, guint64 *address, guint64 *size)
-{
-  GElf_Shdr header;
-
-  return tl_elf_file_find_section(binary->file, name, &header) &&
-         give_place(header.sh_addr, header.sh_size, address, size);
+  if (!tl_elf_file_find_symbol(binary->file, name, &symbol) &&
+      !(get_debug_file(binary) && tl_elf_file_find_symbol(binary->debug_file, name, &symbol)))
+    return false;
+  *address = symbol.st_value;
+  return true;
 }
 
 /* Without that section libdw reads the whole file, and libelf then leaks the sections it has read.

@@ -26,6 +26,5 @@ bool tl_binary_address_of_offset(TlBinary *binary, guint64 offset, guint64 *addr
  * bias. */
 guint64 tl_binary_get_base(TlBinary *binary);
 
-/* A defined symbol of any type, local ones included, by its linker name. @size can be NULL. */
-bool tl_binary_find_symbol(TlBinary *binary, const char *name, guint64 *address, guint64 *size);
-bool tl_binary_find_section(TlBinary *binary, const char *name, guint64 *address, guint64 *size);
+/* A defined symbol of any type, local ones included, by its linker name. */
+bool tl_binary_find_symbol(TlBinary *binary, const char *name, guint64 *address);

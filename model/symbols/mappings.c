@@ -51,15 +51,6 @@ tl_mappings_add(TlMappings *mappings, gint64 pid, const TlMapping *mapping)
 }
 
 void
-tl_mappings_remove(TlMappings *mappings, gint64 pid, guint64 address)
-{
-  TlRangeMap *ranges = g_hash_table_lookup(mappings->processes, &pid);
-
-  if (ranges)
-    tl_range_map_remove(ranges, address);
-}
-
-void
 tl_mappings_fork(TlMappings *mappings, gint64 parent, gint64 child)
 {
   TlRangeMap *ranges = g_hash_table_lookup(mappings->processes, &parent);

@@ -26,8 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlMappings, tl_mappings_free)
 
 /* Copies @mapping, which replaces those parts of others that it overlaps. */
 void tl_mappings_add(TlMappings *mappings, gint64 pid, const TlMapping *mapping);
-/* Removes the mapping that holds @address. */
-void tl_mappings_remove(TlMappings *mappings, gint64 pid, guint64 address);
 void tl_mappings_fork(TlMappings *mappings, gint64 parent, gint64 child);
 /* For an exec or an exit. */
 void tl_mappings_forget(TlMappings *mappings, gint64 pid);

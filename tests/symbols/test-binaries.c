@@ -1,4 +1,5 @@
 #include "sample.h"
+#include "symbols/elf-file.h"
 #include "traces.h"
 
 #include <glib/gstdio.h>
@@ -70,16 +71,12 @@ test_places(void)
   TlBinary *binary = tl_binaries_find(binaries, SAMPLE_PATH, NULL, NULL);
   g_autofree char *bytes = NULL;
   guint64 address;
-  guint64 size;
 
   g_assert_true(tl_build_id_equal(tl_binary_get_build_id(binary), &sample_id));
-  g_assert_true(tl_binary_find_symbol(binary, "sample_data", &address, &size));
+  g_assert_true(tl_binary_find_symbol(binary, "sample_data", &address));
   g_assert_cmpuint(address, ==, sample_get()->data);
-  g_assert_cmpuint(size, ==, 24);
-  g_assert_true(tl_binary_find_section(binary, ".sample", &address, NULL));
-  g_assert_cmpuint(address, ==, sample_get()->data);
-  g_assert_true(tl_binary_find_symbol(binary, "local", &address, NULL));
-  g_assert_false(tl_binary_find_symbol(binary, "getpid", &address, NULL));
+  g_assert_true(tl_binary_find_symbol(binary, "local", &address));
+  g_assert_false(tl_binary_find_symbol(binary, "getpid", &address));
 
   gsize n_bytes;
   g_assert_true(g_file_get_contents(SAMPLE_PATH, &bytes, &n_bytes, NULL));
@@ -90,14 +87,17 @@ test_places(void)
 }
 
 static bool
-section_has_function(TlBinary *binary, const char *section, const char *suffix)
+section_has_function(const char *path, const char *section, const char *suffix)
 {
-  guint64 start;
-  guint64 size = 0;
+  g_autoptr(TlBinaries) binaries = tl_binaries_new(NULL);
+  g_autoptr(TlElfFile) file = tl_elf_file_open(path);
+  TlBinary *binary = tl_binaries_find(binaries, path, NULL, NULL);
+  GElf_Shdr header;
 
-  tl_binary_find_section(binary, section, &start, &size);
-  for (guint64 i = 0; i < size; i++) {
-    TlSourceFrames found = tl_binary_resolve(binary, start + i);
+  if (!tl_elf_file_find_section(file, section, &header))
+    return false;
+  for (guint64 i = 0; i < header.sh_size; i++) {
+    TlSourceFrames found = tl_binary_resolve(binary, header.sh_addr + i);
 
     if (found.count && g_str_has_suffix(found.frames[0].function, suffix))
       return true;
@@ -109,13 +109,9 @@ static void
 test_stubs_and_vdso(void)
 {
 #ifdef __x86_64__
-  g_autoptr(TlBinaries) binaries = tl_binaries_new(NULL);
-  TlBinary *binary = tl_binaries_find(binaries, SAMPLE_PATH, NULL, NULL);
-  TlBinary *vdso = tl_binaries_find(binaries, "[vdso]", NULL, NULL);
-
-  g_assert_true(section_has_function(binary, ".plt", "getpid@plt") ||
-                section_has_function(binary, ".plt.sec", "getpid@plt"));
-  g_assert_true(section_has_function(vdso, ".text", "clock_gettime"));
+  g_assert_true(section_has_function(SAMPLE_PATH, ".plt", "getpid@plt") ||
+                section_has_function(SAMPLE_PATH, ".plt.sec", "getpid@plt"));
+  g_assert_true(section_has_function("[vdso]", ".text", "clock_gettime"));
 #else
   g_test_skip("Stubs are named on x86-64 alone");
 #endif
@@ -142,7 +138,7 @@ test_embedded_symbols(void)
 
   TlBinary *binary =
       tl_binaries_find(binaries, sample_copy(SAMPLE_PATH, options, "a.so"), NULL, NULL);
-  g_assert_true(tl_binary_find_symbol(binary, "local", &address, NULL));
+  g_assert_true(tl_binary_find_symbol(binary, "local", &address));
   g_assert_cmpstr(tl_binary_resolve(binary, address).frames[0].function, ==, "local");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "record/clock.h"
+#include "record/proc.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -184,25 +185,6 @@ tracepoint_attributes(const TlEvents *self, guint id)
 
 /* Rings */
 
-/* The file reads like "0-3,6". */
-static GArray *
-list_online_cpus(GError **error)
-{
-  g_autofree char *text = NULL;
-  if (!g_file_get_contents("/sys/devices/system/cpu/online", &text, NULL, error))
-    return NULL;
-
-  GArray *cpus = g_array_new(FALSE, FALSE, sizeof(int));
-  for (char *at = text; g_ascii_isdigit(*at); at += *at == ',') {
-    int first = (int)g_ascii_strtoull(at, &at, 10);
-    int last = *at == '-' ? (int)g_ascii_strtoull(at + 1, &at, 10) : first;
-
-    for (int cpu = first; cpu <= last; cpu++)
-      g_array_append_val(cpus, cpu);
-  }
-  return cpus;
-}
-
 static bool
 open_holders(TlEvents *self, gsize ring_size, GError **error)
 {
@@ -265,7 +247,7 @@ tl_events_new(guint rate, bool from_exec, GError **error)
   raise_descriptor_limit();
   self->holders = new_event_list();
   self->watchers = new_event_list();
-  if (!choose_clock(self, rate, from_exec, error) || !(self->cpus = list_online_cpus(error)) ||
+  if (!choose_clock(self, rate, from_exec, error) || !(self->cpus = tl_proc_list_cpus(error)) ||
       !map_rings(self, rate, error))
     return NULL;
   self->has_tracepoints = tl_tracepoints_find(&self->tracepoints);

@@ -99,7 +99,7 @@ find_symbols(TlPythonFinder *finder, const char *path)
   symbols = g_new0(Symbols, 1);
   for (int i = 0; i < N_SYMBOLS; i++) {
     guint64 address;
-    if (tl_binary_find_symbol(binary, SYMBOL_NAMES[i], &address, NULL))
+    if (tl_binary_find_symbol(binary, SYMBOL_NAMES[i], &address))
       symbols->addresses[i] = address - tl_binary_get_base(binary);
   }
   if (g_hash_table_size(finder->files) == MAX_KNOWN_FILES)

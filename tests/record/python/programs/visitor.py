@@ -5,9 +5,9 @@ import threading
 import time
 
 libc = ctypes.CDLL(None)
+Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 def visit(_: int) -> None:
     threading.current_thread().name = "visitor"
     time.sleep(0.4)
@@ -19,13 +19,13 @@ def call_at_thread_exit(function: object, argument: int) -> None:
     libc.pthread_setspecific(key, ctypes.c_void_p(argument))
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 def start(_: int) -> None:
     call_at_thread_exit(libc.usleep, 200_000)
-    call_at_thread_exit(visit, 1)
+    call_at_thread_exit(c_visit, 1)
     visit(1)
 
 
+c_start, c_visit = Callback(start), Callback(visit)
 thread = ctypes.c_ulong()
-libc.pthread_create(ctypes.byref(thread), None, start, None)
+libc.pthread_create(ctypes.byref(thread), None, c_start, None)
 libc.pthread_join(thread, None)
