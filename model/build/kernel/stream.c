@@ -203,6 +203,12 @@ tl_record_stream_guess_name(TlRecordStream *stream, gint64 tid, const char *name
 }
 
 void
+tl_record_stream_set_release(TlRecordStream *stream, const char *release)
+{
+  stream->tracer.kernel_release = keep_text(stream, release);
+}
+
+void
 tl_record_stream_close(TlRecordStream *stream)
 {
   if (stream->run)

@@ -21,9 +21,9 @@ static const char *const layouts[] = {
     [20] = "sched_waking comm pid prio success target_cpu",
     [114] = "sched_wakeup_new comm pid prio success target_cpu",
     [353] = "sched_pi_setprio comm newprio oldprio pid",
-    [421] = "sched_cpu_util_cfs active capacity capacity_orig cpu cpu_importance cpu_util "
-            "exit_lat group_capacity grp_overutilized idle_cpu nr_running spare_cap task_fits "
-            "wake_group_util wake_util",
+    [421] = ("sched_cpu_util_cfs active capacity capacity_orig cpu cpu_importance cpu_util "
+             "exit_lat group_capacity grp_overutilized idle_cpu nr_running spare_cap task_fits "
+             "wake_group_util wake_util"),
     [491] = "sched_migrate_task comm pid prio orig_cpu dest_cpu running load",
     [540] = "sched_wakeup_task_attr pid cpu_affinity task_util uclamp_min vruntime",
     [343] = "cpuhp_exit cpu idx ret state",
@@ -58,6 +58,7 @@ static const char *const layouts[] = {
     [330] = "sys_exit id ret",
     [437] = "funcgraph_entry depth func()",
     [438] = "funcgraph_exit calltime depth func() overrun rettime",
+    [542] = "kprobe_event name type",
     [544] = "do_sys_open filename flags mode",
     [545] = "open_exec filename",
 
@@ -158,8 +159,8 @@ static const char *const layouts[] = {
     [302] = "kmem_cache_alloc_node bytes_alloc bytes_req call_site gfp_flags node ptr",
     [303] = "kmem_cache_free call_site ptr",
     [307] = "mm_page_alloc gfp_flags migratetype order page pfn",
-    [308] = "mm_page_alloc_extfrag alloc_migratetype alloc_order fallback_migratetype "
-            "fallback_order page change_ownership pfn",
+    [308] = ("mm_page_alloc_extfrag alloc_migratetype alloc_order fallback_migratetype "
+             "fallback_order page change_ownership pfn"),
     [309] = "mm_page_alloc_zone_locked migratetype order page pfn",
     [310] = "mm_page_free order page pfn",
     [311] = "mm_page_free_batched cold page pfn",
@@ -176,12 +177,12 @@ static const char *const layouts[] = {
     [347] = "fastrpc_dma_stat cid len total_allocated",
     [351] = "dma_heap_stat inode len total_allocated",
     [359] = "rss_stat_throttled curr member mm_id size",
-    [443] = "mm_shrink_slab_start cache_items delta gfp_flags lru_pgs nr_objects_to_shrink "
-            "pgs_scanned shr shrink() total_scan nid priority",
+    [443] = ("mm_shrink_slab_start cache_items delta gfp_flags lru_pgs nr_objects_to_shrink "
+             "pgs_scanned shr shrink() total_scan nid priority"),
     [444] = "mm_shrink_slab_end new_scan retval shr shrink() total_scan unused_scan nid",
     [465] = "cma_alloc_start align count name",
-    [466] = "cma_alloc_info align count err_iso err_mig err_test name nr_mapped nr_migrated "
-            "nr_reclaimed pfn",
+    [466] = ("cma_alloc_info align count err_iso err_mig err_test name nr_mapped nr_migrated "
+             "nr_reclaimed pfn"),
     [576] = "cma_alloc_finish name pfn page count align errorno",
     [579] = "dmabuf_rss_stat rss rss_delta i_ino",
 
@@ -208,18 +209,18 @@ static const char *const layouts[] = {
     [488] = "gpu_work_period gpu_id uid start_time_ns end_time_ns total_active_duration_ns",
     [509] = "kgsl_gpu_frequency gpu_freq gpu_id",
     [534] = "kgsl_adreno_cmdbatch_queued id timestamp queued flags prio",
-    [535] = "kgsl_adreno_cmdbatch_submitted id timestamp inflight flags ticks secs usecs prio "
-            "rb_id rptr wptr q_inflight dispatch_queue",
+    [535] = ("kgsl_adreno_cmdbatch_submitted id timestamp inflight flags ticks secs usecs prio "
+             "rb_id rptr wptr q_inflight dispatch_queue"),
     [536] = "kgsl_adreno_cmdbatch_sync id timestamp ticks prio",
-    [537] = "kgsl_adreno_cmdbatch_retired id timestamp inflight recovery flags start retire prio "
-            "rb_id rptr wptr q_inflight fault_recovery dispatch_queue submitted_to_rb "
-            "retired_on_gmu active",
+    [537] = ("kgsl_adreno_cmdbatch_retired id timestamp inflight recovery flags start retire prio "
+             "rb_id rptr wptr q_inflight fault_recovery dispatch_queue submitted_to_rb "
+             "retired_on_gmu active"),
     [591] = "drm_sched_job_add_dep fence_context fence_seqno ctx seqno",
     [592] = "drm_sched_job_done fence_context fence_seqno",
-    [593] = "drm_sched_job_queue name job_count hw_job_count dev fence_context fence_seqno "
-            "client_id",
-    [594] = "drm_sched_job_run name job_count hw_job_count dev fence_context fence_seqno "
-            "client_id",
+    [593] = ("drm_sched_job_queue name job_count hw_job_count dev fence_context fence_seqno "
+             "client_id"),
+    [594] = ("drm_sched_job_run name job_count hw_job_count dev fence_context fence_seqno "
+             "client_id"),
 
     /* Disks */
     [45] = "block_rq_issue dev sector nr_sector bytes rwbs comm cmd",
@@ -240,8 +241,8 @@ static const char *const layouts[] = {
     [133] = "block_unplug nr_rq comm",
     [546] = "block_io_start dev sector nr_sector bytes ioprio rwbs comm cmd",
     [547] = "block_io_done dev sector nr_sector bytes ioprio rwbs comm cmd",
-    [406] = "ufshcd_command dev_name doorbell intr lba opcode str tag transfer_len group_id "
-            "str_t",
+    [406] = ("ufshcd_command dev_name doorbell intr lba opcode str tag transfer_len group_id "
+             "str_t"),
     [407] = "ufshcd_clk_gating dev_name state",
 
     /* File systems */
@@ -262,10 +263,10 @@ static const char *const layouts[] = {
     [218] = "ext4_unlink_exit dev ino ret",
     [219] = "ext4_write_begin dev ino pos len flags",
     [230] = "ext4_write_end dev ino pos len copied",
-    [232] = "ext4_writepages dev ino nr_to_write pages_skipped range_start range_end "
-            "writeback_index sync_mode for_kupdate range_cyclic",
-    [233] = "ext4_writepages_result dev ino ret pages_written pages_skipped writeback_index "
-            "sync_mode",
+    [232] = ("ext4_writepages dev ino nr_to_write pages_skipped range_start range_end "
+             "writeback_index sync_mode for_kupdate range_cyclic"),
+    [233] = ("ext4_writepages_result dev ino ret pages_written pages_skipped writeback_index "
+             "sync_mode"),
     [244] = "f2fs_evict_inode dev ino pino mode size nlink blocks advise",
     [246] = "f2fs_get_data_block dev ino iblock bh_start bh_size ret",
     [248] = "f2fs_iget dev ino pino mode size nlink blocks advise",
@@ -281,19 +282,19 @@ static const char *const layouts[] = {
     [271] = "f2fs_write_begin dev ino pos len flags",
     [272] = "f2fs_write_checkpoint dev is_umount msg reason phase",
     [273] = "f2fs_write_end dev ino pos len copied",
-    [419] = "f2fs_iostat app_bio app_brio app_dio app_drio app_mio app_mrio app_rio app_wio dev "
-            "fs_cdrio fs_cp_dio fs_cp_mio fs_cp_nio fs_dio fs_discard fs_drio fs_gc_dio "
-            "fs_gc_nio fs_gdrio fs_mio fs_mrio fs_nio fs_nrio",
-    [420] = "f2fs_iostat_latency d_rd_avg d_rd_cnt d_rd_peak d_wr_as_avg d_wr_as_cnt "
-            "d_wr_as_peak d_wr_s_avg d_wr_s_cnt d_wr_s_peak dev m_rd_avg m_rd_cnt m_rd_peak "
-            "m_wr_as_avg m_wr_as_cnt m_wr_as_peak m_wr_s_avg m_wr_s_cnt m_wr_s_peak n_rd_avg "
-            "n_rd_cnt n_rd_peak n_wr_as_avg n_wr_as_cnt n_wr_as_peak n_wr_s_avg n_wr_s_cnt "
-            "n_wr_s_peak",
+    [419] = ("f2fs_iostat app_bio app_brio app_dio app_drio app_mio app_mrio app_rio app_wio dev "
+             "fs_cdrio fs_cp_dio fs_cp_mio fs_cp_nio fs_dio fs_discard fs_drio fs_gc_dio "
+             "fs_gc_nio fs_gdrio fs_mio fs_mrio fs_nio fs_nrio"),
+    [420] = ("f2fs_iostat_latency d_rd_avg d_rd_cnt d_rd_peak d_wr_as_avg d_wr_as_cnt "
+             "d_wr_as_peak d_wr_s_avg d_wr_s_cnt d_wr_s_peak dev m_rd_avg m_rd_cnt m_rd_peak "
+             "m_wr_as_avg m_wr_as_cnt m_wr_as_peak m_wr_s_avg m_wr_s_cnt m_wr_s_peak n_rd_avg "
+             "n_rd_cnt n_rd_peak n_wr_as_avg n_wr_as_cnt n_wr_as_peak n_wr_s_avg n_wr_s_cnt "
+             "n_wr_s_peak"),
     [495] = "f2fs_background_gc dev wait_ms prefree free",
-    [496] = "f2fs_gc_begin dev sync background dirty_nodes dirty_dents dirty_imeta free_sec "
-            "free_seg reserved_seg prefree_seg gc_type no_bg_gc nr_free_secs",
-    [497] = "f2fs_gc_end dev ret seg_freed sec_freed dirty_nodes dirty_dents dirty_imeta "
-            "free_sec free_seg reserved_seg prefree_seg",
+    [496] = ("f2fs_gc_begin dev sync background dirty_nodes dirty_dents dirty_imeta free_sec "
+             "free_seg reserved_seg prefree_seg gc_type no_bg_gc nr_free_secs"),
+    [497] = ("f2fs_gc_end dev ret seg_freed sec_freed dirty_nodes dirty_dents dirty_imeta "
+             "free_sec free_seg reserved_seg prefree_seg"),
     [431] = "android_fs_dataread_end bytes ino offset",
     [432] = "android_fs_dataread_start bytes cmdline i_size ino offset pathbuf pid",
     [433] = "android_fs_datawrite_end bytes ino offset",
@@ -304,12 +305,12 @@ static const char *const layouts[] = {
     /* Networks and buses */
     [360] = "netif_receive_skb len name skbaddr",
     [361] = "net_dev_xmit len name rc skbaddr",
-    [362] = "inet_sock_set_state daddr dport family newstate oldstate protocol saddr skaddr "
-            "sport",
+    [362] = ("inet_sock_set_state daddr dport family newstate oldstate protocol saddr skaddr "
+             "sport"),
     [363] = "tcp_retransmit_skb daddr dport saddr skaddr skbaddr sport state",
-    [365] = "napi_gro_receive_entry data_len gso_size gso_type hash ip_summed l4_hash len "
-            "mac_header mac_header_valid name napi_id nr_frags protocol queue_mapping skbaddr "
-            "truesize vlan_proto vlan_tagged vlan_tci",
+    [365] = ("napi_gro_receive_entry data_len gso_size gso_type hash ip_summed l4_hash len "
+             "mac_header mac_header_valid name napi_id nr_frags protocol queue_mapping skbaddr "
+             "truesize vlan_proto vlan_tagged vlan_tci"),
     [366] = "napi_gro_receive_exit ret",
     [367] = "kfree_skb location protocol skbaddr",
     [27] = "i2c_read adapter_nr msg_nr addr flags len",

@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
   gint32 number;
   const TlPfClock *clock;
+  /* Both are NULL until a bundle is transcribed. */
+  TlRecordStream *stream;
   TlPfTranscriber *transcriber;
   TlBuffer bundles;
   TlBuffer bytes;
@@ -84,11 +86,8 @@ tl_pf_read_system_info(TlPfImporter *importer, TlWire info)
   TlPfFtrace *ftrace = importer->ftrace;
   TlWire release = tl_wire_find(tl_wire_find(info, INFO_UTSNAME).bytes, UTSNAME_RELEASE).bytes;
 
-  if (ftrace->release || !release.at)
-    return;
-  ftrace->release = g_strndup(tl_wire_text(release), tl_wire_size(release));
-  if (ftrace->has_streams)
-    tl_pf_count(importer, TL_PF_LATE_RELEASE);
+  if (!ftrace->release && release.at)
+    ftrace->release = g_strndup(tl_wire_text(release), tl_wire_size(release));
 }
 
 void
@@ -135,7 +134,6 @@ static void
 transcribe_batch(TlPfImporter *importer)
 {
   TlPfFtrace *ftrace = importer->ftrace;
-  TlTracer tracer = {TL_TRACER_FTRACE, ftrace->release};
   g_autoptr(GPtrArray) ready = g_ptr_array_new();
 
   for (guint i = 0; i < ftrace->cpus->len; i++) {
@@ -143,9 +141,11 @@ transcribe_batch(TlPfImporter *importer)
 
     if (cpu->bundles.size == 0 || !tl_pf_clock_has_route(cpu->clock))
       continue;
-    if (!cpu->transcriber)
-      cpu->transcriber = tl_pf_transcriber_new(tl_records_new_stream(ftrace->records, &tracer),
-                                               cpu->number, cpu->clock, &ftrace->catalog);
+    if (!cpu->stream) {
+      cpu->stream = tl_records_new_stream(ftrace->records, &(TlTracer){TL_TRACER_FTRACE});
+      cpu->transcriber =
+          tl_pf_transcriber_new(cpu->stream, cpu->number, cpu->clock, &ftrace->catalog);
+    }
     g_ptr_array_add(ready, cpu);
     ftrace->has_streams = importer->clocks.primary_is_fixed = true;
   }
@@ -164,6 +164,9 @@ tl_pf_finish_ftrace(TlPfImporter *importer, GCancellable *cancellable, GError **
   transcribe_batch(importer);
   for (guint i = 0; i < ftrace->cpus->len; i++) {
     const Cpu *cpu = ftrace->cpus->pdata[i];
+
+    if (cpu->stream)
+      tl_record_stream_set_release(cpu->stream, ftrace->release);
     importer->tally.faults[TL_PF_NO_CLOCK] += tl_buffer_count(&cpu->bundles, Bundle);
   }
   g_ptr_array_set_size(ftrace->cpus, 0);

@@ -9,6 +9,7 @@ model_sources += files(
   'ftrace-bundle.c',
   'ftrace-catalog.c',
   'ftrace-events.c',
+  'ftrace-payloads.c',
   'ftrace.c',
   'legacy-event.c',
   'packet.c',

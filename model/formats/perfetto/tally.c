@@ -41,9 +41,6 @@ static const struct {
                              N_("Packets from other machines than the first are not shown.")},
     [TL_PF_TOO_MANY_CPUS] = {"too_many_cpus",
                              N_("Kernel events of CPUs from 4096 up were skipped.")},
-    [TL_PF_LATE_RELEASE] = {"late_kernel_release",
-                            N_("The kernel’s release comes after its events, so the states in "
-                               "which threads wait can be wrong.")},
 };
 
 /* The schema's names for the commoner kinds of data. */

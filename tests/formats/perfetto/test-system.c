@@ -142,6 +142,21 @@ test_samples(void)
   test_assert_rows(trace, PROBLEMS, "lost_events|5");
 }
 
+static void
+test_release_after_many_bundles(void)
+{
+  g_autoptr(GString) text = g_string_new("{1{4{5:'a' 1[1 1] 2[0 128] 3[7 8] 4[1 1] 6[0 0]}}}");
+  g_autofree char *padding = g_strnfill(50000, 'x');
+
+  for (guint i = 0; i < 200; i++)
+    g_string_append_printf(text, "{1{500:'%s'}}", padding);
+  g_string_append(text, "{45{1{3:'6.1.0'}}}");
+
+  g_autoptr(TlTrace) trace = test_load_packets(text->str);
+  test_assert_rows(trace, "select end_state from sched", "I\nNULL");
+  test_assert_rows(trace, PROBLEMS, "");
+}
+
 /* More than one batch of bundles. */
 static void
 test_any_number_of_threads(void)
@@ -178,6 +193,7 @@ main(int argc, char **argv)
   g_test_add_func("/perfetto/system/process-tree", test_process_tree);
   g_test_add_func("/perfetto/system/tasks-born-in-the-trace", test_tasks_born_in_the_trace);
   g_test_add_func("/perfetto/system/samples", test_samples);
+  g_test_add_func("/perfetto/system/release-after-many-bundles", test_release_after_many_bundles);
   g_test_add_func("/perfetto/system/any-number-of-threads", test_any_number_of_threads);
   return g_test_run();
 }
