@@ -2,31 +2,9 @@
 #include "building.h"
 #include "paint/picture.h"
 #include "paint/timeline.h"
+#include "shot.h"
 
-/* With this width the names take 200 units, and the lanes 1,000. */
-#define WIDTH 1200
-#define LEFT 200
-#define HEIGHT 300
 #define EPOCH 1700000000000000000
-
-typedef struct {
-  TlTrace *trace;
-  TlLayout *layout;
-  TlStyle *style;
-  TlScene scene;
-  cairo_surface_t *surface;
-} Shot;
-
-static void
-clear_shot(Shot *shot)
-{
-  cairo_surface_destroy(shot->surface);
-  tl_style_free(shot->style);
-  tl_layout_free(shot->layout);
-  tl_trace_unref(shot->trace);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shot, clear_shot)
 
 static void
 repaint(Shot *shot)
@@ -43,27 +21,10 @@ repaint(Shot *shot)
 static Shot
 take_shot(TlBuilder *builder, gint64 from, double span, int scale)
 {
-  Shot shot = {.trace = test_builder_finish(builder)};
+  Shot shot = make_shot(test_builder_finish(builder), (TlViewport){from, 0, span}, scale);
 
-  shot.layout = tl_layout_new(shot.trace);
-  shot.style = tl_style_new(tl_palette_get(false, false), TL_DEFAULT_FONT_FAMILY, 1, scale);
-  shot.scene = (TlScene){shot.layout, shot.style, WIDTH, HEIGHT, {from, 0, span}};
-  shot.surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH * scale, HEIGHT * scale);
-  g_assert_cmpint(tl_scene_lanes_left(&shot.scene), ==, LEFT);
   repaint(&shot);
   return shot;
-}
-
-static guint32
-pixel(const Shot *shot, int x, int y)
-{
-  guint32 value;
-
-  memcpy(&value,
-         cairo_image_surface_get_data(shot->surface) +
-             (gsize)y * cairo_image_surface_get_stride(shot->surface) + x * sizeof value,
-         sizeof value);
-  return value;
 }
 
 static TlRows

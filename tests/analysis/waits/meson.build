@@ -4,7 +4,9 @@ model_tests += {
 }
 
 test('waits-chain',
-  executable('test-waits-chain', 'test-chain.c', 'answer.c', dependencies: [paint_dep, test_dep]),
+  executable('test-waits-chain', 'test-chain.c', 'answer.c', '../../paint/shot.c',
+    dependencies: [paint_dep, test_dep],
+  ),
   env: test_environment,
   protocol: 'tap',
 )

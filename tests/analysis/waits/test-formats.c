@@ -159,7 +159,8 @@ static const char perf_script[] =
     "web 1 [000] 0.000000: sched:sched_switch: web:1 [120] S ==> db:2 [120]\n"
     "\tffff01 schedule+0x1 ([kernel.kallsyms])\n\t4002 await_reply+0x1 (/bin/web)\n\n"
     "db 2 [000] 0.000020: sched:sched_waking: comm=web pid=1 prio=120 target_cpu=000\n"
-    "\tffff03 try_to_wake_up+0x1 ([kernel.kallsyms])\n\t4004 send_reply+0x1 (/bin/db)\n\n"
+    "\tffff03 try_to_wake_up+0x1 ([kernel.kallsyms])\n\t4004 send_reply+0x1 (/bin/db)\n"
+    "\t4006 [unknown] (/bin/db)\n\n"
     "db 2 [000] 0.000030: sched:sched_switch: prev_comm=db prev_pid=2 prev_prio=120 prev_state=D "
     "==> next_comm=web next_pid=1 next_prio=120\n"
     "\tffff01 schedule+0x1 ([kernel.kallsyms])\n\t4005 flush+0x1 (/bin/db)\n\n";
@@ -210,10 +211,9 @@ test_backtraces(void)
   for (guint32 step = 0; step < 2; step++) {
     g_autoptr(TlWaitDetails) details = tl_wait_details_new(waits, step, NULL);
 
-    assert_pane(&details->panes[TL_WAIT_PANE_SLEEPER], "Sleeper: web 1",
-                "schedule\nawait_reply\n*");
+    assert_pane(&details->panes[TL_WAIT_PANE_SLEEPER], "Sleeper: web 1", "schedule\nawait_reply\n");
     assert_pane(&details->panes[TL_WAIT_PANE_WAKER], "Waker: db 2",
-                "try_to_wake_up\nsend_reply\n*");
+                "try_to_wake_up\nsend_reply\ndb · 0x4006\n");
     if (step == 0)
       g_assert_null(details->panes[TL_WAIT_PANE_CPU].title);
     else
