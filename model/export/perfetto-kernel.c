@@ -113,7 +113,7 @@ begin_event(TlPerfettoWriter *writer, TlPerfettoCause cause, guint field)
   Event event = {&tl_buffer_items(&writer->bundles, TlBuffer)[cause.cpu]};
   event.start = tl_proto_begin(event.out, TL_PF_BUNDLE_EVENTS);
   tl_proto_number(event.out, EVENT_TIMESTAMP, MAX(cause.ts, 0));
-  tl_proto_id(event.out, EVENT_TID, cause.tid);
+  tl_proto_number(event.out, EVENT_TID, cause.tid < 0 ? EVENT_NO_TID : (guint32)cause.tid);
   if (cause.in_interrupt)
     tl_proto_number(event.out, EVENT_FLAGS, FLAG_IN_INTERRUPT);
   event.payload = tl_proto_begin(event.out, field);

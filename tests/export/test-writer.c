@@ -131,6 +131,21 @@ test_scheduling(Writing *writing, gconstpointer data)
     g_assert_false(tl_perfetto_can_switch_to(*state));
 }
 
+/* Perfetto drops an event that has no field for its thread. */
+static void
+test_event_of_no_thread(Writing *writing, gconstpointer data)
+{
+  static const guint8 field[] = {EVENT_TID << 3, 0xff, 0xff, 0xff, 0xff, 0x0f};
+
+  tl_perfetto_writer_event(writing->writer, (TlPerfettoCause){10, 0, -1}, "tick", NULL, 0);
+
+  g_autoptr(TlTrace) trace = flush_and_load(writing);
+  test_assert_rows(trace, "select name, utid from event", "tick|NULL");
+  g_assert_nonnull(memmem(g_memory_output_stream_get_data(writing->stream),
+                          g_memory_output_stream_get_data_size(writing->stream), field,
+                          sizeof field));
+}
+
 static void
 test_ended_thread_is_not_the_next(Writing *writing, gconstpointer data)
 {
@@ -230,6 +245,7 @@ main(int argc, char **argv)
   g_test_add("/writer/scheduling", Writing, NULL, start, test_scheduling, finish);
   g_test_add("/writer/ended-thread-is-not-the-next", Writing, NULL, start,
              test_ended_thread_is_not_the_next, finish);
+  g_test_add("/writer/event-of-no-thread", Writing, NULL, start, test_event_of_no_thread, finish);
   g_test_add("/writer/tables-are-reset", Writing, NULL, start, test_tables_are_reset, finish);
   g_test_add_func("/writer/stack-sample-with-defaults", test_stack_sample_with_defaults);
   return g_test_run();
