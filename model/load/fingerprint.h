@@ -11,13 +11,13 @@
 typedef struct TlFingerprinter TlFingerprinter;
 
 TlFingerprinter *tl_fingerprinter_new(GInputStream *source);
-void tl_fingerprinter_free(TlFingerprinter *fingerprinter);
+void tl_fingerprinter_free(TlFingerprinter *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFingerprinter, tl_fingerprinter_free)
 
 /* To be read in place of the source. */
-GInputStream *tl_fingerprinter_get_stream(TlFingerprinter *fingerprinter);
+GInputStream *tl_fingerprinter_get_stream(TlFingerprinter *self);
 /* Reads what is left, and returns a new string. */
-char *tl_fingerprinter_finish(TlFingerprinter *fingerprinter, GCancellable *cancellable);
+char *tl_fingerprinter_finish(TlFingerprinter *self, GCancellable *cancellable);
 
 char *tl_fingerprint_folder(const TlFolder *folder);

@@ -28,7 +28,8 @@ tl_sql_filter_supports(const TlSqlColumn *column, int operation)
 {
   bool is_bound = is_upper_bound(operation) || is_lower_bound(operation);
 
-  return tl_sql_is_equality(operation) || (is_bound && column->type->cell == TL_CELL_INTEGER);
+  return tl_sql_is_equality(operation) || (is_bound && column->type->cell == TL_CELL_INTEGER &&
+                                           !(column->traits & TL_SQL_EQUALITY_ONLY));
 }
 
 static TlSqlRange

@@ -36,6 +36,8 @@ typedef enum {
   TL_SQL_OF_LANE = 1 << 2,
   /* Only a few rows have the same value. */
   TL_SQL_SELECTIVE = 1 << 3,
+  /* Its narrow() trusts a value to be some row's, so a range of one value must not reach it. */
+  TL_SQL_EQUALITY_ONLY = 1 << 4,
 } TlSqlTraits;
 
 /* Where the rows of a table are: in lanes, in a packed table or in an array. */

@@ -377,7 +377,8 @@ static const TlSqlColumn slice_columns[] = {
 };
 
 static const TlSqlColumn args_columns[] = {
-    {"arg_set_id", &integer, arg_set, 0, TL_SQL_SELECTIVE, tl_sql_narrow_args},
+    {"arg_set_id", &integer, arg_set, 0, TL_SQL_SELECTIVE | TL_SQL_EQUALITY_ONLY,
+     tl_sql_narrow_args},
     {"key", &text, arg_key},
     {"int_value", &integer, arg_value, TL_ARG_INT},
     {"real_value", &real, arg_value, TL_ARG_REAL},

@@ -104,7 +104,8 @@ append_value(GString *sql, const TlSqlTable *table, const char *column)
       "''",
       "'absent'",
       "x'61'",
-      "4294967297",
+      /* 1 in its low 32 bits, and the id of no set of arguments that rows have left unused. */
+      "1099511627777",
       "9007199254740993",
       "9223372036854775807",
       "-9223372036854775808",
@@ -268,8 +269,6 @@ test_usual_joins(void)
       "select b.ts from copy_sched a cross join $event b on b.ts > a.ts order by b.ts desc",
       "select b.ts from $sched a cross join $event b on b.cpu = a.cpu order by b.ts",
       "select ts from $slice where depth in (1, 0) and ts > 1 + 1 order by ts",
-      "select (select distinct ts from $sched where ts > e.ts order by 1 desc limit 2, 1) from "
-      "$event e",
       "select count(*) from $slice where (track_id, ts) > (2, 10)",
       "select count(*) from $slice where (depth, name) in (select cpu, name from $event)",
   };
@@ -277,6 +276,8 @@ test_usual_joins(void)
 
   for (gsize i = 0; i < G_N_ELEMENTS(queries); i++)
     assert_same_rows(database, queries[i]);
+  assert_same_rows(database, "select (select distinct ts from $sched where ts > a.ts order by 1 "
+                             "desc limit 2, 1) from $sched a");
 }
 
 /* Effort */

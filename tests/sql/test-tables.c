@@ -86,8 +86,12 @@ test_args(void)
   TlArgsId first = one_integer(builder, "done", TL_ARG_BOOL, 1);
   TlArgsId last = one_integer(builder, "pointer", TL_ARG_HEX, 16);
   TlArgsId shared = one_integer(builder, "shared", TL_ARG_INT, G_MININT64);
+  TlArgsId unused = one_integer(builder, "unused", TL_ARG_INT, 0);
+  g_autofree char *around_unused =
+      g_strdup_printf("select key from args where arg_set_id > %" G_GINT64_FORMAT
+                      " and arg_set_id < %" G_GINT64_FORMAT,
+                      (gint64)unused - 1, (gint64)unused + 1);
 
-  one_integer(builder, "unused", TL_ARG_INT, 0);
   tl_builder_add_slice(builder, track, &(TlSliceEvent){TL_PHASE_BEGIN, 1, .args = first});
   tl_builder_add_slice(builder, track, &(TlSliceEvent){TL_PHASE_END, 2, .args = last});
   tl_builder_add_event(builder, 1, 0, 0, 0, shared);
@@ -96,6 +100,7 @@ test_args(void)
   g_autoptr(TlTrace) trace = tl_builder_finish(builder, NULL, NULL);
   test_assert_rows(trace, "select key, int_value, real_value, string_value from args order by 1",
                    "done|1|NULL|NULL\npointer|16|NULL|NULL\nshared|-9223372036854775808|NULL|NULL");
+  test_assert_rows(trace, around_unused, "");
   test_assert_rows(trace,
                    "select extract_arg(arg_set_id, 'pointer'), extract_arg(arg_set_id, 'absent'), "
                    "extract_arg(null, 'done'), extract_arg(arg_set_id, null) from slice",
