@@ -87,6 +87,9 @@ set_shown(TlPanels *self, TlPanel panel)
 {
   bool open = panel != TL_PANEL_NONE;
 
+  /* The timeline takes the focus from a panel that is about to be hidden. */
+  if (panel != self->shown && gtk_widget_get_focus_child(GTK_WIDGET(self->stack)))
+    gtk_widget_activate_action(GTK_WIDGET(self), "trace.focus", NULL);
   self->shown = panel;
   for (TlPanel i = 0; i < TL_N_PANELS; i++)
     gtk_toggle_button_set_active(self->buttons[i], i == panel);

@@ -95,6 +95,13 @@ tl_tab_cancel(TlTab *self)
   g_clear_pointer(&self->opening, tl_opening_unref);
 }
 
+void
+tl_tab_empty(TlTab *self)
+{
+  tl_tab_cancel(self);
+  adw_bin_set_child(self->view_bin, NULL);
+}
+
 static void
 show_outcome(TlTab *self)
 {

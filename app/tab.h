@@ -19,6 +19,8 @@ void tl_tab_shift(TlTab *self, const gint64 *shifts);
 /* Loads its paths again, and from now on looks for binaries in @folders too. */
 void tl_tab_add_symbols(TlTab *self, const char *const *folders);
 void tl_tab_cancel(TlTab *self);
+/* Lets go of its trace, since GTK 4.8 may keep a tab for ever that was hidden with the focus. */
+void tl_tab_empty(TlTab *self);
 
 const char *const *tl_tab_get_paths(TlTab *self);
 bool tl_tab_is_loading(TlTab *self);

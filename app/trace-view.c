@@ -240,12 +240,16 @@ look_as_before(TlTraceView *self, TlTraceView *earlier)
   const TlTrace *earlier_trace = tl_view_state_get_trace(earlier->state);
   g_autoptr(TlNotes) about = tl_notes_about(earlier_trace);
   g_autoptr(TlSavedView) view = tl_view_save(earlier->state, earlier->scroll);
+  TlViewport exact = tl_view_state_get_destination(earlier->state);
 
   /* A new run of a program has other times, but does the same things as long after its start. */
   if (view && !tl_notes_concern(about, trace))
     view->start = view->start - earlier_trace->start + trace->start;
   if (view)
     tl_view_restore(self->state, self->scroll, view);
+  /* What is saved has only whole nanoseconds. */
+  if (view && view->span && tl_view_state_get_destination(self->state).start == view->start)
+    tl_view_state_set_viewport(self->state, (TlViewport){view->start, exact.fraction, exact.span});
   tl_overview_copy_filter(TL_OVERVIEW(self->overview), TL_OVERVIEW(earlier->overview));
   tl_panels_copy_choices(self->panels, earlier->panels);
   tl_search_bar_copy_text(self->search, earlier->search);

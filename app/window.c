@@ -182,9 +182,11 @@ on_page_attached(TlWindow *self, AdwTabPage *page)
 }
 
 static void
-on_page_detached(TlWindow *self, AdwTabPage *page)
+on_page_detached(TlWindow *self, AdwTabPage *page, int position, AdwTabView *tabs)
 {
   g_signal_handlers_disconnect_by_data(adw_tab_page_get_child(page), self);
+  if (!adw_tab_view_get_is_transferring_page(tabs))
+    tl_tab_empty(TL_TAB(adw_tab_page_get_child(page)));
 }
 
 static AdwTabView *

@@ -1,5 +1,9 @@
 #include "choosing.h"
 
+#include "telling.h"
+
+#include <glib/gi18n-lib.h>
+
 /* The owner holds the dialog, so that it closes with the owner and only one is open. */
 #define DIALOG_KEY "tl-chooser"
 
@@ -30,7 +34,12 @@ on_response(GtkFileChooser *chooser, int response, GtkWidget *owner)
 
   for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
     g_autoptr(GFile) file = g_list_model_get_item(files, i);
-    g_ptr_array_add(paths, tl_path_of_file(file));
+
+    if (gtk_file_chooser_get_action(chooser) == GTK_FILE_CHOOSER_ACTION_SAVE &&
+        !g_file_is_native(file))
+      tl_alert(owner, _("Cannot Save"), _("Files can only be saved in a local folder."));
+    else
+      g_ptr_array_add(paths, tl_path_of_file(file));
   }
   if (paths->len > 0)
     chosen(owner, (const char *const *)paths->pdata);

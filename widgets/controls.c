@@ -37,6 +37,15 @@ tl_pop_up(gpointer widget, GtkWidget **slot, GtkPopover *popover, double x, doub
 }
 
 void
+tl_pop_down(GtkWidget *popover)
+{
+  if (popover) {
+    tl_drop_focus(popover);
+    gtk_popover_popdown(GTK_POPOVER(popover));
+  }
+}
+
+void
 tl_drop_focus(gpointer widget)
 {
   GtkRoot *root = gtk_widget_get_root(widget);

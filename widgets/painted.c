@@ -60,6 +60,15 @@ tl_painted_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 }
 
 static void
+tl_painted_unmap(GtkWidget *widget)
+{
+  TlPaintedPrivate *priv = tl_painted_get_instance_private(TL_PAINTED(widget));
+
+  tl_pop_down(priv->popover);
+  GTK_WIDGET_CLASS(tl_painted_parent_class)->unmap(widget);
+}
+
+static void
 forget_style(TlPainted *self)
 {
   TlPaintedPrivate *priv = tl_painted_get_instance_private(self);
@@ -140,6 +149,7 @@ tl_painted_class_init(TlPaintedClass *klass)
 {
   G_OBJECT_CLASS(klass)->dispose = tl_painted_dispose;
   G_OBJECT_CLASS(klass)->finalize = tl_painted_finalize;
+  GTK_WIDGET_CLASS(klass)->unmap = tl_painted_unmap;
   GTK_WIDGET_CLASS(klass)->root = tl_painted_root;
   GTK_WIDGET_CLASS(klass)->size_allocate = tl_painted_size_allocate;
   GTK_WIDGET_CLASS(klass)->snapshot = tl_painted_snapshot;

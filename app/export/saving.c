@@ -49,6 +49,14 @@ saving_unref(gpointer saving)
   g_atomic_rc_box_release_full(saving, saving_clear);
 }
 
+/* A cancelled job has removed its unfinished file only now, so the program must not end sooner. */
+static void
+end_job(gpointer saving)
+{
+  saving_unref(saving);
+  g_application_release(g_application_get_default());
+}
+
 /* The worker */
 
 static void
@@ -141,7 +149,7 @@ watch_free(gpointer data)
 static void
 start(TlTab *tab, const char *path, Saving content)
 {
-  static const TlJob job = {save, saving_unref, (GDestroyNotify)g_array_unref, on_saved};
+  static const TlJob job = {save, end_job, (GDestroyNotify)g_array_unref, on_saved};
   g_autofree char *name = g_filename_display_basename(path);
   AdwMessageDialog *dialog = tl_alert_new(tab, _("Exporting…"), name);
   Watch *watch = g_new(Watch, 1);
@@ -158,6 +166,7 @@ start(TlTab *tab, const char *path, Saving content)
   g_signal_connect_swapped(dialog, "response", G_CALLBACK(stop), watch);
   g_signal_connect_swapped(dialog, "unrealize", G_CALLBACK(stop), watch);
   watch->timer = g_timeout_add(PROGRESS_INTERVAL, show_progress, watch);
+  g_application_hold(g_application_get_default());
   tl_job_start(&watch->job, &job, g_atomic_rc_box_acquire(watch->saving), watch);
 }
 

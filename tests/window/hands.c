@@ -37,7 +37,7 @@ send_input(const char *format, ...)
   g_test_message("  %s", line);
   /* The question is answered only after the input has reached the X server. */
   g_assert_true(g_output_stream_printf(g_subprocess_get_stdin_pipe(xdotool), NULL, NULL, NULL,
-                                       "%s\ngetmouselocation\n", line));
+                                       "%s\nget_num_desktops\n", line));
   while (reply != '\n')
     g_assert_cmpint(
         g_input_stream_read(g_subprocess_get_stdout_pipe(xdotool), &reply, 1, NULL, NULL), ==, 1);

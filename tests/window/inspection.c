@@ -98,7 +98,8 @@ note_widget(GSignalInvocationHint *hint, guint n_values, const GValue *values, g
 {
   gpointer widget = g_value_get_object(values);
 
-  if (g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Tl"))
+  /* See tl_tab_empty(). */
+  if (g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Tl") && !TL_IS_TAB(widget))
     note_object(widget);
   if (TL_IS_TRACE_VIEW(widget))
     note_object(tl_trace_view_get_state(widget));

@@ -44,6 +44,6 @@ foreach name, sources : {'abuse': ['hands.c', 'moves.c'], 'memory': [], 'names':
     args: executable('test-' + name, 'test-' + name + '.c', sources, dependencies: stand_ins_dep),
     suite: 'window',
     protocol: 'tap',
-    timeout: 300,
+    timeout: 900,
   )
 endforeach

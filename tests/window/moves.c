@@ -153,6 +153,13 @@ click_control(const Round *round)
     click_here(BUTTON_LEFT);
 }
 
+static bool
+is_hovered_text(GtkWidget *widget, gconstpointer unused)
+{
+  return (GTK_IS_EDITABLE(widget) || GTK_IS_TEXT_VIEW(widget) || GTK_IS_LABEL(widget)) &&
+         gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT;
+}
+
 static void
 click_drawing(const Round *round)
 {
@@ -160,7 +167,11 @@ click_drawing(const Round *round)
                                   BUTTON_MIDDLE, BUTTON_BACK,  BUTTON_FORWARD};
 
   hover(round);
-  click_here(one_in(round, 3) ? others[below(round, G_N_ELEMENTS(others))] : BUTTON_LEFT);
+  run_main_loop(FRAME_MS);
+  /* GTK 4.8 warns of its own menu for text, which opens at the press. */
+  click_here(one_in(round, 3) && !find_matching(NULL, is_hovered_text, NULL)
+                 ? others[below(round, G_N_ELEMENTS(others))]
+                 : BUTTON_LEFT);
   if (one_in(round, 5))
     click_here(BUTTON_LEFT);
 }

@@ -13,8 +13,8 @@
 /* Caches of fonts, styles and threads fill during these. */
 #define FIRST_CYCLES 10
 #define CYCLES 100
-/* For all the cycles. One view of the small trace that stayed in each would be 100 times this. */
-#define HEAP_ALLOWANCE (400 << 10)
+/* For all the cycles together, over which GTK itself keeps up to half of this. */
+#define HEAP_ALLOWANCE (500 << 10)
 #define LARGE_TRACE_SLICES 30000
 
 #ifdef __SANITIZE_ADDRESS__
@@ -117,6 +117,30 @@ test_comparing(void)
   assert_no_growth(compare_and_close);
 }
 
+static void
+begin_note(void)
+{
+  press("m");
+  wait_until(find_widget(GTK_TYPE_POPOVER));
+  click(middle_of(find_widget_in(find_widget(GTK_TYPE_POPOVER), GTK_TYPE_TEXT)));
+}
+
+/* Under an open popover, GTK 4.8 can leak a view that goes, and leave the keyboard grabbed. */
+static void
+test_open_popover(void)
+{
+  watch_widgets();
+  open_trace(write_server("first.json"));
+  begin_note();
+  gtk_widget_activate_action(GTK_WIDGET(the_window()), "win.reload", NULL);
+  wait_for_trace("first.json");
+  begin_note();
+  open_trace(write_server("second.json"));
+  close_tab();
+  close_tab();
+  wait_for_widgets_to_be_freed();
+}
+
 static const char *
 write_large_trace(const char *name)
 {
@@ -208,6 +232,7 @@ main(int argc, char **argv)
       {"/memory/opening", test_opening},
       {"/memory/panels-and-notes", test_panels_and_notes},
       {"/memory/comparing", test_comparing},
+      {"/memory/open-popover", test_open_popover},
       {"/memory/none-and-no-disk", test_no_memory_and_no_disk},
       {"/memory/file-changes-while-open", test_file_changes_while_open},
       {"/memory/closing-while-loading", test_closing_while_loading},
