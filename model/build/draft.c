@@ -53,5 +53,6 @@ tl_draft_end_layer(TlDraft *draft, const TlTrace *trace)
       lane->running = tl_trace_find_string(trace, "Running");
     lane->index = tl_zoom_index_new(lane, draft->arena);
   }
+  draft->n_ended_layers += draft->track.n_lanes > 0;
   draft->track.n_lanes = 0;
 }

@@ -10,6 +10,7 @@ typedef struct {
   TlArena *arena;
   /* Each lane of depth 0 starts a layer. */
   TlBuffer lanes;
+  guint32 n_ended_layers;
 } TlDraft;
 
 TlDraft *tl_draft_new(const TlTrack *track, TlArena *arena);

@@ -61,11 +61,13 @@ finish_tracks(TlBuilder *builder)
 }
 
 static void
-continue_track(TlTrack *track, const TlTrack *before)
+continue_track(TlTrack *track, const TlDraft *draft_before)
 {
+  const TlTrack *before = &draft_before->track;
+
   if (track->kind == before->kind && memcmp(&track->owner, &before->owner, sizeof(TlOwner)) == 0) {
     track->name = before->name;
-    track->layer = before->layer + 1;
+    track->layer = before->layer + draft_before->n_ended_layers;
   }
 }
 
@@ -81,8 +83,8 @@ list_drafts(TlBuilder *builder)
     for (guint j = 0; j < track->drafts->len; j++) {
       TlDraft *draft = track->drafts->pdata[j];
       if (track->continues && drafts->len > 0)
-        continue_track(&draft->track, &((TlDraft *)drafts->pdata[drafts->len - 1])->track);
-      if (draft->lanes.size > 0)
+        continue_track(&draft->track, drafts->pdata[drafts->len - 1]);
+      if (draft->n_ended_layers > 0)
         g_ptr_array_add(drafts, draft);
     }
   }
@@ -129,8 +131,7 @@ allocate_tracks(TlTrace *trace, const GPtrArray *drafts)
     const TlDraft *draft = drafts->pdata[i];
 
     n_lanes[draft->track.kind] += tl_buffer_count(&draft->lanes, TlLane);
-    for (gsize j = 0; j < tl_buffer_count(&draft->lanes, TlLane); j++)
-      n_tracks += tl_buffer_items(&draft->lanes, TlLane)[j].depth == 0;
+    n_tracks += draft->n_ended_layers;
   }
   for (TlKind kind = 0; kind < TL_N_KINDS; kind++)
     trace->kinds[kind].lanes = tl_arena_alloc(trace->arena, n_lanes[kind] * sizeof(TlLane));

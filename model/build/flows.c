@@ -200,7 +200,7 @@ tl_finish_flows(TlBuilder *builder)
 
     if (place.draft)
       link_point(&linking, &point->event,
-                 place.draft->track.lanes[place.depth].first_id + place.row);
+                 place.draft->track.lanes[place.lane].first_id + place.row);
     else
       n_without_slice++;
   }

@@ -277,6 +277,34 @@ test_async_slices_that_all_overlap_get_a_layer_each(void)
   }
 }
 
+static void
+test_flows_reach_slices_on_any_layer(void)
+{
+  const gint64 count = 5000;
+  TlBuilder *builder = test_builder_new();
+  TlTrackId track = tl_builder_thread_track(builder, test_thread(builder, 1, 1));
+  TlFlowEvent flow = {.binding = TL_BIND_STARTING,
+                      .role = TL_FLOW_ARRIVES | TL_FLOW_LEAVES | TL_FLOW_MAY_START,
+                      .key = tl_builder_key(builder, "k", 1)};
+
+  for (gint64 i = 0; i < count; i++) {
+    flow.ts = 2 * i;
+    test_add_slice(builder, track, "long", flow.ts, 10 * count);
+    tl_builder_add_flow(builder, track, &flow);
+    test_add_slice(builder, track, "short", flow.ts + 1, 10 * count - 1);
+  }
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  g_assert_cmpuint(trace->tracks[trace->track_limit - 1].layer, ==, count - 1);
+  test_assert_rows(trace, "select name, depth, count(distinct track_id) from slice group by 1, 2",
+                   "long|0|5000\nshort|1|5000");
+  test_assert_rows(
+      trace,
+      "select b.ts - a.ts, b.name, count(*) from flow join slice a on a.id = slice_out "
+      "join slice b on b.id = slice_in group by 1, 2",
+      "2|long|4999");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -294,5 +322,6 @@ main(int argc, char **argv)
   g_test_add_func("/slices/keyed-slices-end-on-any-thread", test_keyed_slices_end_on_any_thread);
   g_test_add_func("/slices/flows-bind", test_flows_bind_to_the_slices_that_they_ask_for);
   g_test_add_func("/slices/many-async-layers", test_async_slices_that_all_overlap_get_a_layer_each);
+  g_test_add_func("/slices/flows-on-any-layer", test_flows_reach_slices_on_any_layer);
   return g_test_run();
 }
