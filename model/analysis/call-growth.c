@@ -3,29 +3,9 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 
-#define NOT_OPENED G_MAXUINT32
 /* A node's calls lie all over memory, so they are fetched this many turns before they are read. */
 #define LOOK_AHEAD 12
 #define MEMBERS_A_JOB 32768
-
-typedef struct {
-  const TlCall *call;
-  double weight;
-  /* From @call to the one that the weight is from, which differs only for callers. */
-  gint32 inner;
-  guint32 count;
-  /* These two are @call's, kept here to spare fetching it. An outermost call has no caller: 0. */
-  TlFunction function;
-  gint32 caller;
-} Member;
-
-typedef struct {
-  TlCallNode node;
-  double heaviest;
-  guint32 n_members;
-  /* Where its next member goes, or NOT_OPENED. */
-  guint32 place;
-} Group;
 
 static inline TlCallNode *
 node_at(const TlCallGrowth *growth, guint32 index)
@@ -33,61 +13,10 @@ node_at(const TlCallGrowth *growth, guint32 index)
   return &tl_buffer_items(&growth->nodes, TlCallNode)[index];
 }
 
-static inline Group *
-group_of(const TlCallGrowth *growth, TlFunction function)
-{
-  return &tl_buffer_items(&growth->groups, Group)[growth->group_numbers[function] - 1];
-}
-
-G_ALWAYS_INLINE static inline void
-weigh(TlCallGrowth *growth, Member member)
-{
-  const TlCall *call = member.call;
-  guint32 *number = &growth->group_numbers[member.function];
-
-  if (!*number) {
-    *tl_buffer_push(&growth->groups, Group) =
-        (Group){.node.function = member.function, .place = NOT_OPENED};
-    *number = tl_buffer_count(&growth->groups, Group);
-  }
-
-  Group *group = group_of(growth, member.function);
-  if (group->n_members++ == 0 || member.weight > group->heaviest) {
-    group->heaviest = member.weight;
-    group->node.call = call;
-    group->node.inner = call + member.inner;
-  }
-  group->node.total += member.weight;
-  group->node.count += member.count;
-  if (!growth->view->bottom_up)
-    group->node.self += call->self;
-  else if (!member.caller)
-    group->node.self += member.weight;
-}
-
-G_ALWAYS_INLINE static inline void
-gather(TlCallGrowth *growth, Member member)
-{
-  if (!growth->placing) {
-    weigh(growth, member);
-    return;
-  }
-
-  Group *group = group_of(growth, member.function);
-  if (group->place != NOT_OPENED)
-    tl_buffer_items(&growth->next.members, Member)[group->place++] = member;
-}
-
-static inline Member
-member_for(const TlCall *call, double weight, gint32 inner, guint32 count)
-{
-  return (Member){call, weight, inner, count, call->function, call->depth > 1 ? call->parent : 0};
-}
-
 static inline void
 gather_whole(TlCallGrowth *growth, const TlCall *call)
 {
-  gather(growth, member_for(call, call->total, 0, call->count));
+  tl_call_groups_gather(&growth->groups, tl_call_member(call, call->total, 0, call->count));
 }
 
 static void
@@ -100,8 +29,8 @@ gather_callees(TlCallGrowth *growth, const TlCall *call)
 static void
 gather_callees_of_members(TlCallGrowth *growth, const TlOpening *opening)
 {
-  const Member *members = tl_buffer_items(&growth->current.members, Member);
-  gsize last = tl_buffer_count(&growth->current.members, Member) - 1;
+  const TlCallMember *members = tl_buffer_items(&growth->current.members, TlCallMember);
+  gsize last = tl_buffer_count(&growth->current.members, TlCallMember) - 1;
 
   for (gsize i = opening->first_member; i < opening->first_member + opening->n_members; i++) {
     const TlCall *soon = members[MIN(i + LOOK_AHEAD, last)].call;
@@ -117,16 +46,16 @@ static void
 step_to_callers(gsize job, gpointer data)
 {
   const TlBuffer *buffer = data;
-  Member *members = tl_buffer_items(buffer, Member);
-  gsize end = MIN((job + 1) * MEMBERS_A_JOB, tl_buffer_count(buffer, Member));
+  TlCallMember *members = tl_buffer_items(buffer, TlCallMember);
+  gsize end = MIN((job + 1) * MEMBERS_A_JOB, tl_buffer_count(buffer, TlCallMember));
 
   for (gsize i = job * MEMBERS_A_JOB; i < end; i++) {
-    const Member *soon = &members[MIN(i + 2 * LOOK_AHEAD, end - 1)];
-    Member member = members[i];
+    const TlCallMember *soon = &members[MIN(i + 2 * LOOK_AHEAD, end - 1)];
+    TlCallMember member = members[i];
 
     __builtin_prefetch(&soon->call[soon->caller].function);
-    members[i] = member_for(member.call + member.caller, member.weight,
-                            member.inner - member.caller, member.count);
+    members[i] = tl_call_member(member.call + member.caller, member.weight,
+                                member.inner - member.caller, member.count);
     if (!member.caller)
       members[i].call = NULL;
   }
@@ -135,21 +64,18 @@ step_to_callers(gsize job, gpointer data)
 static void
 gather_members(TlCallGrowth *growth, const TlOpening *opening)
 {
-  const Member *members = tl_buffer_items(&growth->current.members, Member);
+  const TlCallMember *members = tl_buffer_items(&growth->current.members, TlCallMember);
 
   for (gsize i = opening->first_member; i < opening->first_member + opening->n_members; i++) {
     if (members[i].call)
-      gather(growth, members[i]);
+      tl_call_groups_gather(&growth->groups, members[i]);
   }
 }
 
-static void
-gather_innermost(TlCallGrowth *growth, TlCallArray tree)
+static bool
+is_root_of_all(const TlCallGrowth *growth, const TlOpening *opening)
 {
-  for (const TlCall *call = tree.calls; call < tree.calls + tree.n_calls; call++) {
-    if (call->self != 0)
-      gather(growth, member_for(call, call->self, 0, call->count));
-  }
+  return !growth->view->of_function && node_at(growth, opening->node)->depth == 0;
 }
 
 static void
@@ -157,14 +83,12 @@ gather_below(TlCallGrowth *growth, const TlOpening *opening)
 {
   const GArray *trees = growth->calls->trees;
 
-  if (growth->view->of_function || node_at(growth, opening->node)->depth > 0) {
-    (growth->view->bottom_up ? gather_members : gather_callees_of_members)(growth, opening);
-    return;
-  }
-  for (guint i = 0; i < trees->len; i++) {
-    if (growth->view->bottom_up)
-      gather_innermost(growth, g_array_index(trees, TlCallArray, i));
-    else
+  if (growth->view->bottom_up) {
+    gather_members(growth, opening);
+  } else if (!is_root_of_all(growth, opening)) {
+    gather_callees_of_members(growth, opening);
+  } else {
+    for (guint i = 0; i < trees->len; i++)
       gather_callees(growth, g_array_index(trees, TlCallArray, i).calls);
   }
 }
@@ -189,7 +113,7 @@ is_worth_opening(const TlCallGrowth *growth, const TlCallNode *node)
 }
 
 static void
-add_node(TlCallGrowth *growth, Group *group)
+add_node(TlCallGrowth *growth, TlCallGroup *group)
 {
   guint32 index = tl_buffer_count(&growth->nodes, TlCallNode);
 
@@ -199,8 +123,8 @@ add_node(TlCallGrowth *growth, Group *group)
   if (!is_worth_opening(growth, &group->node))
     return;
 
-  group->place = tl_buffer_count(&growth->next.members, Member);
-  tl_buffer_extend(&growth->next.members, group->n_members * sizeof(Member));
+  group->place = tl_buffer_count(&growth->next.members, TlCallMember);
+  tl_buffer_extend(&growth->next.members, group->n_members * sizeof(TlCallMember));
   *tl_buffer_push(&growth->next.openings, TlOpening) =
       (TlOpening){index, group->place, group->n_members};
 }
@@ -211,11 +135,11 @@ static gsize
 choose_groups(TlCallGrowth *growth, guint32 depth)
 {
   const TlCallView *view = growth->view;
-  const Group *groups = tl_buffer_items(&growth->groups, Group);
+  const TlCallGroup *groups = tl_buffer_items(&growth->groups.items, TlCallGroup);
 
   growth->order.size = 0;
   if (depth == growth->zoomed_depth && depth < view->n_zoom) {
-    guint32 number = growth->group_numbers[view->zoom[depth]];
+    guint32 number = growth->groups.numbers[view->zoom[depth]];
     if (number && groups[number - 1].node.total > 0) {
       growth->zoomed_depth++;
       *tl_buffer_push(&growth->order, TlSortKey) = (TlSortKey){.row = number - 1};
@@ -223,7 +147,7 @@ choose_groups(TlCallGrowth *growth, guint32 depth)
     }
   }
 
-  for (guint32 i = 0; i < tl_buffer_count(&growth->groups, Group); i++) {
+  for (guint32 i = 0; i < tl_buffer_count(&growth->groups.items, TlCallGroup); i++) {
     /* Positive reals are in the order of their bits. */
     if (groups[i].node.total > 0)
       *tl_buffer_push(&growth->order, TlSortKey) =
@@ -234,13 +158,10 @@ choose_groups(TlCallGrowth *growth, guint32 depth)
   return tl_buffer_count(&growth->order, TlSortKey);
 }
 
-static void
-forget_groups(TlCallGrowth *growth)
+static TlCallMember *
+next_members(const TlCallGrowth *growth)
 {
-  for (gsize i = 0; i < tl_buffer_count(&growth->groups, Group); i++)
-    growth->group_numbers[tl_buffer_items(&growth->groups, Group)[i].node.function] = 0;
-  growth->groups.size = 0;
-  growth->placing = false;
+  return tl_buffer_items(&growth->next.members, TlCallMember);
 }
 
 static void
@@ -249,12 +170,12 @@ add_children(TlCallGrowth *growth, guint32 index)
   TlCallNode parent = *node_at(growth, index);
   gsize n_children = choose_groups(growth, parent.depth);
   const TlSortKey *order = tl_buffer_items(&growth->order, TlSortKey);
-  Group *groups = tl_buffer_items(&growth->groups, Group);
+  TlCallGroup *groups = tl_buffer_items(&growth->groups.items, TlCallGroup);
   double sum = 0;
 
   node_at(growth, index)->n_children = n_children;
   for (gsize i = 0; i < n_children; i++) {
-    Group *group = &groups[order[i].row];
+    TlCallGroup *group = &groups[order[i].row];
 
     group->node.start = parent.start + sum;
     group->node.width = MIN(group->node.total, parent.width - sum);
@@ -281,14 +202,14 @@ tl_call_growth_start_at_root(TlCallGrowth *growth)
 
   if (view->of_function)
     gather_function(growth);
-  if (growth->groups.size > 0) {
-    add_node(growth, group_of(growth, view->function));
-    growth->placing = true;
+  if (growth->groups.items.size > 0) {
+    add_node(growth, tl_call_groups_find(&growth->groups, view->function));
+    tl_call_groups_start_placing(&growth->groups, next_members(growth));
     gather_function(growth);
-    forget_groups(growth);
+    tl_call_groups_forget(&growth->groups);
   } else {
     double total = view->of_function ? 0 : growth->calls->total;
-    add_node(growth, &(Group){.node = {.total = total, .function = view->function}});
+    add_node(growth, &(TlCallGroup){.node = {.total = total, .function = view->function}});
   }
 }
 
@@ -296,7 +217,7 @@ void
 tl_call_growth_start_at(TlCallGrowth *growth, const TlCallGrowth *trunk, const TlOpening *openings,
                         gsize count)
 {
-  const Member *members = tl_buffer_items(&trunk->next.members, Member);
+  const TlCallMember *members = tl_buffer_items(&trunk->next.members, TlCallMember);
 
   growth->zoomed_depth = trunk->zoomed_depth;
   growth->zoomed_width = trunk->zoomed_width;
@@ -304,40 +225,70 @@ tl_call_growth_start_at(TlCallGrowth *growth, const TlCallGrowth *trunk, const T
   for (guint32 i = 0; i < count; i++) {
     *tl_buffer_push(&growth->nodes, TlCallNode) = *node_at(trunk, openings[i].node);
     *tl_buffer_push(&growth->next.openings, TlOpening) =
-        (TlOpening){i, tl_buffer_count(&growth->next.members, Member), openings[i].n_members};
+        (TlOpening){i, tl_buffer_count(&growth->next.members, TlCallMember), openings[i].n_members};
     tl_buffer_append(&growth->next.members, members + openings[i].first_member,
-                     openings[i].n_members * sizeof(Member));
+                     openings[i].n_members * sizeof(TlCallMember));
   }
+}
+
+static void
+open_innermost(TlCallGrowth *growth)
+{
+  TlInnermostCalls innermost;
+
+  tl_innermost_calls_weigh(&innermost, &growth->groups);
+  add_children(growth, 0);
+  tl_innermost_calls_place(&innermost, growth->next.openings.size ? next_members(growth) : NULL);
+  tl_call_groups_forget(&growth->groups);
+}
+
+static void
+place_below(TlCallGrowth *growth, const TlOpening *opening)
+{
+  const TlCallGroup *first = tl_buffer_items(&growth->groups.items, TlCallGroup);
+
+  /* Most of a deep stack is calls that all have one caller. */
+  if (growth->view->bottom_up && first->n_members == opening->n_members) {
+    memcpy(next_members(growth) + first->place,
+           tl_buffer_items(&growth->current.members, TlCallMember) + opening->first_member,
+           opening->n_members * sizeof(TlCallMember));
+    return;
+  }
+  tl_call_groups_start_placing(&growth->groups, next_members(growth));
+  gather_below(growth, opening);
 }
 
 void
 tl_call_growth_add_level(TlCallGrowth *growth)
 {
   start_level(growth);
+
+  const TlOpening *openings = tl_buffer_items(&growth->current.openings, TlOpening);
+  if (growth->view->bottom_up && is_root_of_all(growth, openings)) {
+    open_innermost(growth);
+    return;
+  }
   if (growth->view->bottom_up) {
-    gsize n_members = tl_buffer_count(&growth->current.members, Member);
+    gsize n_members = tl_buffer_count(&growth->current.members, TlCallMember);
     tl_parallel_for((n_members + MEMBERS_A_JOB - 1) / MEMBERS_A_JOB, step_to_callers,
                     &growth->current.members);
   }
-
-  const TlOpening *openings = tl_buffer_items(&growth->current.openings, TlOpening);
   for (gsize i = 0; i < tl_buffer_count(&growth->current.openings, TlOpening); i++) {
     gsize n_opened = growth->next.openings.size;
 
     gather_below(growth, &openings[i]);
     add_children(growth, openings[i].node);
-    growth->placing = true;
     if (growth->next.openings.size > n_opened)
-      gather_below(growth, &openings[i]);
-    forget_groups(growth);
+      place_below(growth, &openings[i]);
+    tl_call_groups_forget(&growth->groups);
   }
 }
 
 void
 tl_call_growth_init(TlCallGrowth *growth, const TlCalls *calls, const TlCallView *view)
 {
-  *growth = (TlCallGrowth){
-      calls, view, .group_numbers = tl_memory_alloc(calls->function_limit * sizeof(guint32))};
+  *growth = (TlCallGrowth){calls, view};
+  tl_call_groups_init(&growth->groups, calls, view->bottom_up);
 }
 
 void
@@ -348,7 +299,6 @@ tl_call_growth_clear(TlCallGrowth *growth)
   tl_buffer_clear(&growth->current.members);
   tl_buffer_clear(&growth->next.openings);
   tl_buffer_clear(&growth->next.members);
-  tl_buffer_clear(&growth->groups);
+  tl_call_groups_clear(&growth->groups);
   tl_buffer_clear(&growth->order);
-  tl_memory_free(growth->group_numbers, growth->calls->function_limit * sizeof(guint32));
 }

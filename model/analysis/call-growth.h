@@ -3,7 +3,7 @@
  * calls. */
 #pragma once
 
-#include "analysis/call-tree.h"
+#include "analysis/call-groups.h"
 
 /* A node whose children are still to be made. */
 typedef struct {
@@ -27,11 +27,7 @@ typedef struct {
 
   TlGrowthLevel current;
   TlGrowthLevel next;
-  /* What is below a node is gathered twice: to weigh the groups, and then to place the members. */
-  bool placing;
-  TlBuffer groups;
-  /* By function, its group plus 1. */
-  guint32 *group_numbers;
+  TlCallGroups groups;
   TlBuffer order;
 } TlCallGrowth;
 

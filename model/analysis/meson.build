@@ -1,4 +1,5 @@
 model_sources += files(
+  'call-groups.c',
   'call-growth.c',
   'call-matches.c',
   'call-nodes.c',
