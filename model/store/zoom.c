@@ -2,6 +2,8 @@
 
 #include "base/processor.h"
 
+#include <math.h>
+
 #define LEAF_ROWS 16
 #define FAN_OUT 4
 
@@ -49,13 +51,22 @@ is_busy(const Leaf *leaf, gint64 label)
   return (label == leaf->special_label) == leaf->special_is_busy;
 }
 
+/* A value that is not a number must not hide the others. fmin() would be a call for each. */
+static inline void
+widen(TlSummary *summary, double least, double greatest)
+{
+  bool has_none = isnan(summary->least);
+
+  summary->least = has_none ? least : MIN(least, summary->least);
+  summary->greatest = has_none ? greatest : MAX(greatest, summary->greatest);
+}
+
 G_ALWAYS_INLINE static inline void
 extend(const TlLane *lane, TlSummary *summary, const TlSummary *next)
 {
   summary->end = MAX(summary->end, next->end);
   if (lane->kind == TL_KIND_COUNTER) {
-    summary->least = MIN(summary->least, next->least);
-    summary->greatest = MAX(summary->greatest, next->greatest);
+    widen(summary, next->least, next->greatest);
     return;
   }
 
@@ -78,8 +89,7 @@ summarise_values(const Leaf *leaf, guint32 first, guint32 end, TlSummary *summar
   for (guint32 row = first + 1; row < end; row++) {
     double value = tl_cell_to_real(tl_cells_get(leaf->label, row));
 
-    summary->least = MIN(summary->least, value);
-    summary->greatest = MAX(summary->greatest, value);
+    widen(summary, value, value);
   }
 }
 

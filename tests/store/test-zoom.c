@@ -137,6 +137,21 @@ test_summaries_agree_with_a_scan(gconstpointer kind_pointer)
   }
 }
 
+static void
+test_no_number_hides_no_spike(void)
+{
+  TlBuilder *builder = test_builder_new();
+  TlTrackId track = tl_builder_track(builder, TL_KIND_COUNTER, TL_OWNER_NONE, 0);
+
+  for (gint64 ts = 0; ts < 100; ts++)
+    tl_builder_add_counter(builder, track, ts, ts == 20 ? 9 : ts == 21 ? -9 : ts % 3 ? 1 : NAN);
+
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
+  TlSummary total = tl_zoom_total(trace->kinds[TL_KIND_COUNTER].lanes);
+  g_assert_cmpfloat(total.least, ==, -9);
+  g_assert_cmpfloat(total.greatest, ==, 9);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -149,5 +164,6 @@ main(int argc, char **argv)
                        test_summaries_agree_with_a_scan);
   g_test_add_data_func("/zoom/counters", GUINT_TO_POINTER(TL_KIND_COUNTER),
                        test_summaries_agree_with_a_scan);
+  g_test_add_func("/zoom/not-a-number", test_no_number_hides_no_spike);
   return g_test_run();
 }
