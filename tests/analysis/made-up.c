@@ -129,7 +129,7 @@ add_states(TlBuilder *builder, TlUtid utid)
 TlTrace *
 made_up_trace(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   for (gint64 tid = 1; tid <= N_THREADS; tid++) {
     TlUtid utid = tl_builder_thread(builder, tid);
@@ -142,7 +142,7 @@ made_up_trace(void)
   }
   for (gint32 cpu = 0; cpu < 2; cpu++)
     tl_builder_add_sched(builder, cpu, 0, SPAN, tl_builder_idle_thread(builder), 0, 0);
-  return made_up_finish(builder);
+  return test_builder_finish(builder);
 }
 
 TlScope *

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/scope.h"
-#include "build/builder.h"
+#include "building.h"
 
 #define MADE_UP_ROUNDS 40
 

@@ -292,7 +292,7 @@ test_names_as_sql(void)
 static TlCalls *
 calls_of(TlBuilder *builder)
 {
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlScope) scope = tl_scope_new_whole(trace);
   g_autoptr(GArray) offers = tl_call_offers(scope);
 
@@ -302,7 +302,7 @@ calls_of(TlBuilder *builder)
 static void
 test_deep(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   for (gint64 depth = 0; depth < 5000; depth++)
     made_up_slice(builder, 1, "again", depth, 2 * (5000 - depth));
@@ -321,13 +321,13 @@ static void
 add_untimed(TlBuilder *builder, gint64 tid, const char *frames, double weight)
 {
   tl_builder_add_sample(builder, &(TlSample){TL_NO_TIME, tl_builder_thread(builder, tid), TL_NO_CPU,
-                                             weight, .stack = made_up_stack(builder, frames)});
+                                             weight, .stack = test_stack(builder, frames)});
 }
 
 static void
 test_zoom_opens_narrow_nodes(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   add_untimed(builder, 1, "wide", 1e6);
   add_untimed(builder, 2, "narrow;inside", 1);
@@ -350,7 +350,7 @@ test_zoom_opens_narrow_nodes(void)
 static void
 test_negative_weights(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   add_untimed(builder, 1, "main;allocate", 10);
   add_untimed(builder, 1, "main;release", -4);
@@ -379,7 +379,7 @@ test_cancelled(void)
 static void
 test_branches(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   for (gint64 tid = 1; tid <= 6000; tid++) {
     gint32 function = g_test_rand_int_range(0, 20);
@@ -399,7 +399,7 @@ test_branches(void)
 static void
 test_sample_stands_for_a_call_that_is_not_charted(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlSample sample = {0, tl_builder_thread(builder, 1), TL_NO_CPU, 10,
                      tl_builder_text(builder, "ns")};
   TlFrameId frame = tl_builder_frame(builder, &(TlFrame){tl_builder_text(builder, "again")});

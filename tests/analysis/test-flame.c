@@ -15,13 +15,13 @@ typedef struct {
 static void
 set_up(Picture *picture, gconstpointer scale)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   made_up_slice(builder, 1, "main", 0, 4000);
   made_up_slice(builder, 1, "short", 0, 1000);
   made_up_slice(builder, 1, "long", 1000, 2000);
 
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlScope) scope = tl_scope_new_whole(trace);
   g_autoptr(TlCalls) calls = tl_calls_new(scope, (TlCallSource){0}, NULL);
   TlStyle *style = tl_style_new(tl_palette_get(false, false), "Sans", 1, GPOINTER_TO_INT(scale));

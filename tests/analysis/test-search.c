@@ -109,7 +109,7 @@ write_args(TlBuilder *builder)
 static TlTrace *
 build_varied_trace(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlUtid utid = tl_builder_thread(builder, 812);
   TlArgsId args = write_args(builder);
 
@@ -120,9 +120,9 @@ build_varied_trace(void)
                                        .name = tl_builder_text(builder, "Größe ÉTÉ"),
                                        .category = tl_builder_text(builder, "disk"),
                                        .args = args,
-                                       .stack = made_up_stack(builder, "outer;inner")});
+                                       .stack = test_stack(builder, "outer;inner")});
   tl_builder_add_marked_event(builder, 7, tl_builder_text(builder, "app:tick"), 0, utid, args);
-  return made_up_finish(builder);
+  return test_builder_finish(builder);
 }
 
 static void

@@ -140,12 +140,12 @@ test_slices_as_sql(void)
 static void
 test_huge_sums(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   for (gint64 tid = 1; tid <= 5; tid++)
     made_up_slice(builder, tid, "forever", 0, TL_MAX_TIME - tid);
 
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlScope) scope = tl_scope_new_whole(trace);
   g_autoptr(GArray) rows = tl_slice_statistics(scope, NULL);
   const TlSliceStatistic *row = &g_array_index(rows, TlSliceStatistic, 0);
@@ -250,7 +250,7 @@ test_threads_as_sql(void)
 static void
 test_ran_instead(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlUtid waiter = tl_builder_thread(builder, 1);
   TlUtid hog = tl_builder_thread(builder, 2);
   TlUtid other = tl_builder_thread(builder, 3);
@@ -263,7 +263,7 @@ test_ran_instead(void)
   tl_builder_add_sched(builder, 1, 1300, 100, other, 0, 0);
   tl_builder_add_sched(builder, 1, 1400, 10, waiter, 0, 0);
 
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlScope) scope = tl_scope_new_whole(trace);
   g_autoptr(GArray) rows = tl_thread_statistics(scope, NULL);
   g_assert_cmpint(

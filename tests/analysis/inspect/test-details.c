@@ -142,7 +142,7 @@ add_run(TlBuilder *builder, TlUtid utid, gint32 cpu, gint64 ts, gint64 dur)
 static TlTrace *
 scheduled_trace(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlUtid late = add_thread(builder, 1, "late");
   TlUtid waker = add_thread(builder, 2, "waker");
   TlUtid hog = add_thread(builder, 3, "hog");
@@ -155,7 +155,7 @@ scheduled_trace(void)
   tl_builder_add_state(builder, late, 100, 100, tl_builder_text(builder, "R"), TL_NO_CPU, waker);
   add_run(builder, late, 1, 200, 50);
   tl_builder_add_state(builder, late, 250, 50, tl_builder_text(builder, "S"), TL_NO_CPU, 0);
-  return made_up_finish(builder);
+  return test_builder_finish(builder);
 }
 
 static void
@@ -212,14 +212,14 @@ test_slice_with_flow(void)
 static TlTrace *
 sampled_trace(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlUtid utid = add_thread(builder, 7, "main");
   TlTrackId counter =
       tl_builder_track(builder, TL_KIND_COUNTER, TL_OWNER_NONE, tl_builder_text(builder, "heap"));
   TlFrame leaf = {tl_builder_text(builder, "leaf"), tl_builder_text(builder, "libc"),
                   tl_builder_text(builder, "leaf.c"), 12};
   TlStackId stack =
-      tl_builder_stack(builder, made_up_stack(builder, "root"), tl_builder_frame(builder, &leaf));
+      tl_builder_stack(builder, test_stack(builder, "root"), tl_builder_frame(builder, &leaf));
 
   tl_builder_add_sample(builder,
                         &(TlSample){10, utid, 3, 40, tl_builder_text(builder, "ns"), stack});
@@ -229,7 +229,7 @@ sampled_trace(void)
   tl_args_add_integer(tl_builder_args_writer(builder), "at", 2, TL_ARG_HEX, 255);
   tl_builder_add_marked_event(builder, 30, tl_builder_text(builder, "tick"), 1, utid,
                               tl_args_end(tl_builder_args_writer(builder)));
-  return made_up_finish(builder);
+  return test_builder_finish(builder);
 }
 
 static void

@@ -25,14 +25,14 @@ add_events(TlBuilder *builder, guint count)
 static TlTrace *
 trace_of_events(guint n_sources, guint count)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   for (guint i = 0; i < n_sources; i++) {
     if (i > 0)
       tl_builder_begin_source(builder, "another", 0);
     add_events(builder, count);
   }
-  return made_up_finish(builder);
+  return test_builder_finish(builder);
 }
 
 static void
@@ -96,7 +96,7 @@ test_many_batches(void)
 static void
 test_cells_and_marks(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlArgsWriter *writer = tl_builder_args_writer(builder);
   TlStringId name = tl_builder_text(builder, "tick");
 
@@ -106,7 +106,7 @@ test_cells_and_marks(void)
   tl_builder_add_marked_event(builder, 130, name, 2, tl_builder_thread(builder, 7),
                               tl_args_end(writer));
 
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlScope) whole = tl_scope_new_whole(trace);
   g_autoptr(TlRowSource) rows = tl_event_rows_new(whole, "", NULL);
   assert_shown(rows, NULL, "0 ns|||tick|\n30 ns|2|Thread 7|tick|at=0xff  load=0.5");
@@ -117,14 +117,14 @@ test_cells_and_marks(void)
 static void
 test_only_a_number_equals_a_real(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlArgsWriter *writer = tl_builder_args_writer(builder);
 
   tl_args_add_real(writer, "load", 4, 0);
   tl_builder_add_marked_event(builder, 1, 0, TL_NO_CPU, tl_builder_thread(builder, 1),
                               tl_args_end(writer));
 
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   g_autoptr(TlScope) whole = tl_scope_new_whole(trace);
   assert_matches_sql(whole, "load=0.00", "1");
   assert_matches_sql(whole, "load=high", "0");

@@ -92,7 +92,7 @@ test_session(void)
 static TlTrace *
 trace_with_everything(void)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
   TlUtid utid = tl_builder_thread(builder, 1);
   TlTrackId track = tl_builder_thread_track(builder, utid);
   TlStringId name = tl_builder_text(builder, "R");
@@ -112,15 +112,15 @@ trace_with_everything(void)
   tl_builder_add_counter(builder, tl_builder_track(builder, TL_KIND_COUNTER, TL_OWNER_NONE, name),
                          3, 1);
   tl_builder_add_event(builder, 4, name, 0, utid, 0);
-  tl_builder_add_sample(builder, &(TlSample){4, utid, 0, 1, name, made_up_stack(builder, "f")});
-  return made_up_finish(builder);
+  tl_builder_add_sample(builder, &(TlSample){4, utid, 0, 1, name, test_stack(builder, "f")});
+  return test_builder_finish(builder);
 }
 
 static void
 test_examples(void)
 {
   g_autoptr(TlTrace) full = trace_with_everything();
-  g_autoptr(TlTrace) empty = made_up_finish(made_up_builder());
+  g_autoptr(TlTrace) empty = test_builder_finish(test_builder_new());
   g_autoptr(GArray) all = tl_query_examples(full);
   g_autoptr(GArray) few = tl_query_examples(empty);
 
