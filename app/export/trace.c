@@ -40,7 +40,8 @@ ending(const guint *answers)
   return tl_export_formats[answers[QUESTION_FORMAT]].ending;
 }
 
-static void export(TlTab *tab, const guint *answers, const char *path)
+static void
+save(TlTab *tab, const guint *answers, const char *path)
 {
   TlViewState *state = tl_trace_view_get_state(tl_tab_get_view(tab));
   g_autoptr(TlScope) range = find_range(state, answers[QUESTION_RANGE]);
@@ -81,8 +82,9 @@ add_ranges(GtkWindow *dialog, TlViewState *state)
 void
 tl_export_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  static const TlExportKind kind = {ending, export};
+  static const TlExportKind kind = {ending, save};
   TlViewState *state = tl_trace_view_get_state(tl_tab_get_view(tl_window_get_tab(window)));
+  const TlTrace *trace = tl_view_state_get_trace(state);
   GtkWindow *dialog = tl_export_dialog_new(window, _("Export Trace"), &kind);
 
   tl_export_dialog_add_group(dialog, _("Format"));
@@ -91,8 +93,14 @@ tl_export_trace(GSimpleAction *action, GVariant *parameter, gpointer window)
     GtkCheckButton *button =
         tl_export_dialog_add_choice(dialog, i, _(format->title), _(format->summary));
 
+    if (g_str_equal(format->name, "folded") && !trace->samples.n_rows &&
+        !trace->kinds[TL_KIND_SLICE].n_rows) {
+      gtk_widget_set_sensitive(gtk_widget_get_ancestor(GTK_WIDGET(button), ADW_TYPE_ACTION_ROW),
+                               FALSE);
+      continue;
+    }
     /* Perfetto's format would hold nothing of a profile with no times. */
-    if (!tl_view_state_get_trace(state)->timed && g_str_equal(format->name, "folded")) {
+    if (!trace->timed && g_str_equal(format->name, "folded")) {
       gtk_check_button_set_active(button, TRUE);
       gtk_window_set_focus(dialog,
                            gtk_widget_get_ancestor(GTK_WIDGET(button), ADW_TYPE_ACTION_ROW));
