@@ -5,6 +5,7 @@
 #include "analysis/waits/question.h"
 #include "panels/summary.h"
 #include "table/table-view.h"
+#include "telling.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
