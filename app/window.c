@@ -202,6 +202,8 @@ open_window_for_tab(TlWindow *self)
 static void
 on_page_selected(TlWindow *self)
 {
+  /* The tab may last have been laid out at another size, which GTK would find out too late. */
+  gtk_widget_queue_resize(GTK_WIDGET(self->tabs));
   update(self);
   if (tl_window_get_tab(self))
     gtk_widget_grab_focus(GTK_WIDGET(tl_window_get_tab(self)));

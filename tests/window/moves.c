@@ -49,13 +49,29 @@ press_one_of(const Round *round, const char *keys)
   send_input("key --delay 0 %s", one_of(round, keys));
 }
 
+/* GTK 4.8's chooser of emoji leaks. */
+static void
+offer_no_emoji(GtkWidget *focus)
+{
+  if (GTK_IS_TEXT(focus) || GTK_IS_TEXT_VIEW(focus))
+    g_object_set(focus, "input-hints", GTK_INPUT_HINT_NO_EMOJI, NULL);
+}
+
 static void
 press_plain_key(const Round *round)
 {
-  press_one_of(round, "w|w|s|a|d|f|f|r|r|m|t|y|y|p|c|0|plus|minus|bracketleft|bracketright|slash|"
-                      "space|Left|Right|Right|Up|Down|Down|shift+Up|shift+Down|alt+Left|alt+Right|"
-                      "Return|Return|shift+Return|Escape|Escape|Tab|Tab|shift+Tab|Home|End|Page_Up|"
-                      "Page_Down|Menu|F10|BackSpace|Delete");
+  GtkWidget *focus = gtk_window_get_focus(front_window());
+
+  offer_no_emoji(focus);
+  /* GTK 4.8's text view can leak when the cursor moves down. */
+  if (GTK_IS_TEXT_VIEW(focus))
+    press_one_of(round, "w|space|Left|Return|Escape|Tab|Home|Menu|BackSpace");
+  else
+    press_one_of(round,
+                 "w|w|s|a|d|f|f|r|r|m|t|y|y|p|c|0|plus|minus|bracketleft|bracketright|slash|"
+                 "space|Left|Right|Right|Up|Down|Down|shift+Up|shift+Down|alt+Left|alt+Right|"
+                 "Return|Return|shift+Return|Escape|Escape|Tab|Tab|shift+Tab|Home|End|Page_Up|"
+                 "Page_Down|Menu|F10|BackSpace|Delete");
 }
 
 static void
@@ -176,6 +192,12 @@ click_drawing(const Round *round)
     click_here(BUTTON_LEFT);
 }
 
+static bool
+is_hovered_tab_bar(GtkWidget *widget, gconstpointer unused)
+{
+  return ADW_IS_TAB_BAR(widget) && gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT;
+}
+
 static void
 drag_somewhere(const Round *round)
 {
@@ -183,6 +205,10 @@ drag_somewhere(const Round *round)
 
   if (!one_in(round, 4) || !move_onto(round, GTK_TYPE_WIDGET))
     hover(round);
+  run_main_loop(FRAME_MS);
+  /* The libraries warn of a tab that is closed in mid-drag, or dropped on a bare X screen. */
+  if (find_matching(NULL, is_hovered_tab_bar, NULL))
+    return;
   send_input("mousedown %d", button);
   for (int i = 0; i < 2; i++) {
     int right = below(round, 500) - 250;
