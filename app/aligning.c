@@ -2,6 +2,7 @@
 
 #include "base/time-text.h"
 #include "base/units.h"
+#include "controls.h"
 #include "load/inputs.h"
 #include "telling.h"
 
@@ -99,8 +100,7 @@ make_offers(const TlSource *source, const TlSource *other, const TlScope *range,
 
   GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "menu-model", menu, "tooltip-text",
                                    _("Usual Shifts"), NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Usual Shifts"), -1);
+  tl_set_accessible_name(button, _("Usual Shifts"));
   g_action_map_add_action_entries(G_ACTION_MAP(actions), &(GActionEntry){"fill", fill_entry, "x"},
                                   1, entry);
   gtk_widget_insert_action_group(button, "shift", G_ACTION_GROUP(actions));

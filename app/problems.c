@@ -1,6 +1,7 @@
 #include "problems.h"
 
 #include "base/units.h"
+#include "controls.h"
 #include "telling.h"
 
 #include <adwaita.h>
@@ -50,8 +51,7 @@ tl_problems_button_update(GtkMenuButton *button, const TlTrace *trace)
   adw_button_content_set_label(ADW_BUTTON_CONTENT(gtk_menu_button_get_child(button)),
                                tl_format_count(count).text);
   gtk_widget_set_tooltip_text(GTK_WIDGET(button), summary);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, summary,
-                                 -1);
+  tl_set_accessible_name(button, summary);
   gtk_popover_set_child(
       gtk_menu_button_get_popover(button),
       tl_problems_list_new(_("Lost, skipped or repaired on loading"), trace->problems, count));

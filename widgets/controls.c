@@ -1,5 +1,21 @@
 #include "controls.h"
 
+void
+tl_set_accessible_name(gpointer widget, const char *name)
+{
+  gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+gpointer
+tl_icon_button_new(GType type, const char *icon, const char *name)
+{
+  gpointer button = g_object_new(type, "icon-name", icon, "tooltip-text", name, "has-frame", FALSE,
+                                 "focus-on-click", FALSE, NULL);
+
+  tl_set_accessible_name(button, name);
+  return button;
+}
+
 gpointer
 tl_add_controller(gpointer widget, gpointer controller, const char *signal, GCallback callback)
 {

@@ -1,7 +1,13 @@
-/* Input, focus and context menus. */
+/* Buttons, input, focus and context menus. */
 #pragma once
 
 #include <gtk/gtk.h>
+
+/* What a screen reader calls it. */
+void tl_set_accessible_name(gpointer widget, const char *name);
+/* A flat button of @type for a toolbar, which leaves the focus where it is. @name is its tooltip
+ * and its accessible name. */
+gpointer tl_icon_button_new(GType type, const char *icon, const char *name);
 
 /* Gives @controller to @widget and returns it. @callback gets @widget first, and it last. */
 gpointer tl_add_controller(gpointer widget, gpointer controller, const char *signal,

@@ -5,15 +5,23 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_LINE_BYTES 2000
+#define MAX_WORD_LENGTH 60
+#define ZERO_WIDTH_SPACE 0x200b
 
 char *
-tl_line_of(const char *text)
+tl_short_line_of(const char *text, gsize max_size)
 {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   GString *line = g_string_new(NULL);
 
-  tl_append_shortened(line, valid, MAX_LINE_BYTES);
+  tl_append_shortened(line, valid, max_size);
   return g_string_free(line, FALSE);
+}
+
+char *
+tl_line_of(const char *text)
+{
+  return tl_short_line_of(text, MAX_LINE_BYTES);
 }
 
 char *
@@ -22,6 +30,20 @@ tl_markup_of(const char *text)
   g_autofree char *line = tl_line_of(text);
 
   return g_markup_escape_text(line, -1);
+}
+
+char *
+tl_break_long_words(const char *text)
+{
+  GString *broken = g_string_new(NULL);
+
+  for (guint length = 0; *text; text = g_utf8_next_char(text)) {
+    length = *text == ' ' ? 0 : length + 1;
+    g_string_append_unichar(broken, g_utf8_get_char(text));
+    if (length > 0 && length % MAX_WORD_LENGTH == 0)
+      g_string_append_unichar(broken, ZERO_WIDTH_SPACE);
+  }
+  return g_string_free(broken, FALSE);
 }
 
 void
@@ -39,6 +61,13 @@ tl_copy_text(gpointer widget, const char *text)
 
   tl_append_printable_lines(lines, text);
   gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), lines->str);
+}
+
+void
+tl_finish_copying(gpointer owner, gpointer text, const GError *error)
+{
+  tl_copy_text(owner, text);
+  g_free(text);
 }
 
 void

@@ -56,13 +56,6 @@ run_copy(gpointer input, GCancellable *cancellable, GError **error)
   return g_string_free(text, FALSE);
 }
 
-void
-tl_finish_copying(gpointer owner, gpointer text, const GError *error)
-{
-  tl_copy_text(owner, text);
-  g_free(text);
-}
-
 static const TlJob copy_job = {run_copy, export_free, g_free, tl_finish_copying};
 
 static void
@@ -180,13 +173,9 @@ on_save_clicked(GtkWidget *table)
 GtkWidget *
 tl_table_view_new_save_button(TlTableView *self)
 {
-  GtkWidget *button = gtk_button_new_from_icon_name("document-save-symbolic");
+  GtkWidget *button =
+      tl_icon_button_new(GTK_TYPE_BUTTON, "document-save-symbolic", _("Save as CSV"));
 
-  gtk_widget_add_css_class(button, "flat");
-  gtk_widget_set_focus_on_click(button, FALSE);
-  gtk_widget_set_tooltip_text(button, _("Save as CSV"));
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Save as CSV"), -1);
   g_signal_connect_object(button, "clicked", G_CALLBACK(on_save_clicked), self, G_CONNECT_SWAPPED);
   g_object_bind_property(self, "has-rows", button, "sensitive", G_BINDING_SYNC_CREATE);
   return button;

@@ -1,6 +1,7 @@
 /* What the pointer and the keys do in a table. */
 #include "controls.h"
 #include "table/table-private.h"
+#include "telling.h"
 
 #include <math.h>
 
@@ -8,8 +9,6 @@
 #define EDGE_REACH 4
 #define MIN_COLUMN_WIDTH (4 * CELL_PADDING)
 #define MAX_TOOLTIP_BYTES 1500
-#define MAX_WORD_LENGTH 60
-#define ZERO_WIDTH_SPACE 0x200b
 
 /* The column whose right edge is there. */
 static guint
@@ -107,20 +106,6 @@ static void
 on_left(TlTableView *self)
 {
   set_hovered(self, TL_NO_ROW);
-}
-
-char *
-tl_break_long_words(const char *text)
-{
-  GString *broken = g_string_new(NULL);
-
-  for (guint length = 0; *text; text = g_utf8_next_char(text)) {
-    length = *text == ' ' ? 0 : length + 1;
-    g_string_append_unichar(broken, g_utf8_get_char(text));
-    if (length > 0 && length % MAX_WORD_LENGTH == 0)
-      g_string_append_unichar(broken, ZERO_WIDTH_SPACE);
-  }
-  return g_string_free(broken, FALSE);
 }
 
 /* Returns NULL unless the cell is too narrow for it. */

@@ -405,7 +405,7 @@ tl_table_view_new(const char *name)
   TlTableView *self = g_object_new(TL_TYPE_TABLE_VIEW, NULL);
 
   self->name = g_strdup(name);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  tl_set_accessible_name(self, name);
   return self;
 }
 

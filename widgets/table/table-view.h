@@ -40,9 +40,3 @@ guint32 tl_table_view_get_selected(TlTableView *self);
 /* Scrolls to it, but does not activate it. */
 void tl_table_view_select(TlTableView *self, guint32 row);
 void tl_table_view_centre_selected(TlTableView *self);
-
-/* Returns new text in which no word is too long for a tooltip, which wraps only between words. */
-char *tl_break_long_words(const char *text);
-
-/* The done() of a TlJob whose owner is a widget and whose result is text for the clipboard. */
-void tl_finish_copying(gpointer owner, gpointer text, const GError *error);

@@ -1,4 +1,5 @@
 /* The popover in which a note is written, changed or deleted. */
+#include "controls.h"
 #include "paint/flags.h"
 #include "timeline/timeline-private.h"
 
@@ -73,8 +74,7 @@ make_content(Editor *editor, const TlTrace *trace)
 
   editor->entry = g_object_new(GTK_TYPE_ENTRY, "text", editor->note->text, "placeholder-text",
                                _("Note"), "width-chars", 36, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(editor->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Note"), -1);
+  tl_set_accessible_name(editor->entry, _("Note"));
   g_signal_connect_swapped(editor->entry, "activate", G_CALLBACK(keep), editor);
   gtk_grid_attach(grid, GTK_WIDGET(editor->entry), 0, 0, 1, 1);
   gtk_grid_attach(grid, caption, 0, 1, 1, 1);
@@ -82,8 +82,7 @@ make_content(Editor *editor, const TlTrace *trace)
   if (editor->note->id) {
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic",
                                      "tooltip-text", _("Delete Note"), NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Delete Note"), -1);
+    tl_set_accessible_name(button, _("Delete Note"));
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(delete_note), editor);
     gtk_grid_attach(grid, button, 1, 0, 1, 1);
   }

@@ -225,10 +225,8 @@ tl_overview_init(TlOverview *self)
 
   self->entry = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter tracks"), NULL);
   gtk_widget_set_parent(self->entry, widget);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Filter tracks"), -1);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Overview"),
-                                 -1);
+  tl_set_accessible_name(self->entry, _("Filter tracks"));
+  tl_set_accessible_name(self, _("Overview"));
   g_signal_connect_swapped(self->entry, "search-changed", G_CALLBACK(on_filter_changed), self);
   g_signal_connect_swapped(self->entry, "stop-search", G_CALLBACK(clear_filter), self);
 }
