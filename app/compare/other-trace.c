@@ -19,37 +19,37 @@ whole_of(TlTab *tab)
 }
 
 static void
-compare_selected_tab(TlWindow *window, TlSideInput after)
+compare(TlTab *tab, TlSideInput after)
 {
-  TlTab *tab = tl_window_get_tab(window);
-  if (!tab || !tl_tab_get_view(tab))
+  if (!tl_tab_get_view(tab))
     return;
 
   TlSideInput before = whole_of(tab);
-  tl_comparison_window_open(gtk_window_get_application(GTK_WINDOW(window)), before, after);
+  tl_comparison_window_open(GTK_APPLICATION(g_application_get_default()), before, after);
   tl_scope_unref(before.scope);
 }
 
 static void
-on_files_chosen(GtkWidget *window, const char *const *paths)
+on_files_chosen(GtkWidget *tab, const char *const *paths)
 {
-  compare_selected_tab(TL_WINDOW(window), (TlSideInput){paths});
+  compare(TL_TAB(tab), (TlSideInput){paths});
 }
 
 static void
-choose_file(GtkWidget *window)
+choose_file(TlTab *tab)
 {
-  tl_choose_files(window, _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_files_chosen);
+  tl_choose_files(GTK_WIDGET(tab), _("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL,
+                  on_files_chosen);
 }
 
 static void
-on_tab_chosen(GtkWindow *dialog, GtkListBoxRow *row)
+on_tab_chosen(TlTab *tab, GtkListBoxRow *row)
 {
   TlSideInput after = whole_of(g_object_get_data(G_OBJECT(row), TAB_KEY));
 
-  compare_selected_tab(TL_WINDOW(gtk_window_get_transient_for(dialog)), after);
+  compare(tab, after);
   tl_scope_unref(after.scope);
-  gtk_window_close(dialog);
+  gtk_window_close(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(row))));
 }
 
 static GtkWidget *
@@ -88,9 +88,11 @@ list_other_tabs(TlTab *selected)
 void
 tl_compare_with(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  GtkWidget *list = list_other_tabs(tl_window_get_tab(window));
+  /* A trace that is opened from a terminal meanwhile changes which tab is selected. */
+  TlTab *tab = tl_window_get_tab(window);
+  GtkWidget *list = list_other_tabs(tab);
   if (!list) {
-    choose_file(window);
+    choose_file(tab);
     return;
   }
 
@@ -99,8 +101,8 @@ tl_compare_with(GSimpleAction *action, GVariant *parameter, gpointer window)
       _("Choose _File…"));
   adw_message_dialog_set_extra_child(dialog, list);
   adw_message_dialog_set_response_appearance(dialog, "file", ADW_RESPONSE_DEFAULT);
-  g_signal_connect_swapped(list, "row-activated", G_CALLBACK(on_tab_chosen), dialog);
-  g_signal_connect_object(dialog, "response::file", G_CALLBACK(choose_file), window,
+  g_signal_connect_object(list, "row-activated", G_CALLBACK(on_tab_chosen), tab, G_CONNECT_SWAPPED);
+  g_signal_connect_object(dialog, "response::file", G_CALLBACK(choose_file), tab,
                           G_CONNECT_SWAPPED);
   gtk_window_present(GTK_WINDOW(dialog));
 }

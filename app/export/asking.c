@@ -36,7 +36,7 @@ on_file_chosen(GtkWidget *tab, const char *const *paths)
   const Questions *questions = g_object_get_data(G_OBJECT(tab), QUESTIONS_KEY);
 
   if (tl_tab_get_view(TL_TAB(tab)))
-    questions->kind->export(TL_TAB(tab), questions->answers, paths[0]);
+    questions->kind->save(TL_TAB(tab), questions->answers, paths[0]);
 }
 
 /* The trace's own name without its endings, unless that gives the very same name. */

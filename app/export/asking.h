@@ -10,7 +10,7 @@ typedef struct {
   /* How the name of the file ends. */
   const char *(*ending)(const guint *answers);
   /* Called unless the user gives up. */
-  void (*export)(TlTab *tab, const guint *answers, const char *path);
+  void (*save)(TlTab *tab, const guint *answers, const char *path);
 } TlExportKind;
 
 /* A dialog about the window's selected tab. The caller adds its groups, and presents it. */

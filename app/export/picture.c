@@ -112,7 +112,8 @@ ending(const guint *answers)
   return tl_picture_endings[answers[QUESTION_FORMAT]];
 }
 
-static void export(TlTab *tab, const guint *answers, const char *path)
+static void
+save(TlTab *tab, const guint *answers, const char *path)
 {
   TlPictureFormat format = answers[QUESTION_FORMAT];
   g_autoptr(GError) error = NULL;
@@ -130,7 +131,7 @@ static void export(TlTab *tab, const guint *answers, const char *path)
 void
 tl_export_picture(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  static const TlExportKind kind = {ending, export};
+  static const TlExportKind kind = {ending, save};
   TlTab *tab = tl_window_get_tab(window);
   GtkWindow *dialog = tl_export_dialog_new(window, _("Export Picture"), &kind);
 

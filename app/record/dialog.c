@@ -68,12 +68,14 @@ enter_stage(TlRecordDialog *self, Stage stage)
       [STAGE_ASKING] = {N_("_Record"), "suggested-action"},
       [STAGE_RECORDING] = {N_("_Stop"), "destructive-action"},
       [STAGE_STOPPING] = {N_("_Force Stop"), "destructive-action"},
-      [STAGE_ENDED] = {N_("_Back"), "text-button"},
+      [STAGE_ENDED] = {N_("_Back")},
   };
   GtkWidget *button = GTK_WIDGET(self->main_button);
 
-  gtk_widget_remove_css_class(button, buttons[self->stage].style);
-  gtk_widget_add_css_class(button, buttons[stage].style);
+  if (buttons[self->stage].style)
+    gtk_widget_remove_css_class(button, buttons[self->stage].style);
+  if (buttons[stage].style)
+    gtk_widget_add_css_class(button, buttons[stage].style);
   gtk_button_set_label(self->main_button,
                        tl_record_is_sandboxed() ? _("C_opy Command") : _(buttons[stage].label));
   self->stage = stage;

@@ -98,17 +98,12 @@ describe_selection(TlChangeGraph *self, const char *separator)
 static void
 update_details(TlChangeGraph *self)
 {
-  GtkWidget *widget = GTK_WIDGET(self);
-  const TlCallTree *tree = self->view->tree;
   bool selected = self->view->selected != TL_NO_NODE;
   g_autofree char *details = selected ? describe_selection(self, "   ") : NULL;
   TlItem items[TL_N_SIDES];
 
-  gtk_widget_action_set_enabled(widget, "flame.zoom-in", selected);
-  gtk_widget_action_set_enabled(widget, "flame.zoom-out", tree && tree->zoomed > 0);
-  gtk_widget_action_set_enabled(widget, "flame.copy", selected);
-  gtk_widget_action_set_enabled(widget, "flame.reveal",
-                                selected && find_selected_items(self, items));
+  tl_flame_update_actions(GTK_WIDGET(self), self->view,
+                          selected && find_selected_items(self, items));
   gtk_label_set_text(self->details,
                      selected ? details
                               : _("Red with a solid line grew; blue with a dashed line shrank"));

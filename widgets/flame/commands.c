@@ -31,7 +31,6 @@ describe_weights(TlFlamePanel *self, const TlCallTree *tree, guint32 node, const
     return g_steal_pointer(&here);
 
   g_autofree char *total = tl_flame_describe_weight(tree->calls, row->total);
-
   g_autofree char *everywhere = g_strdup_printf(_("Everywhere: %s · self %s"), total,
                                                 tl_calls_format(tree->calls, row->self).text);
   return g_strjoin(separator, here, everywhere, NULL);
@@ -75,17 +74,12 @@ show_node(TlFlamePanel *self, const TlCallTree *tree, guint32 node)
 void
 tl_flame_panel_update_details(TlFlamePanel *self)
 {
-  GtkWidget *widget = GTK_WIDGET(self);
   const TlCallTree *tree = self->active->view->tree;
   guint32 node = self->active->view->selected;
   bool selected = tree && node != TL_NO_NODE;
 
-  gtk_widget_action_set_enabled(widget, "flame.zoom-in", selected);
-  gtk_widget_action_set_enabled(widget, "flame.zoom-out", tree && tree->zoomed > 0);
-  gtk_widget_action_set_enabled(widget, "flame.copy", selected);
-  gtk_widget_action_set_enabled(widget, "flame.reveal",
-                                selected && tl_call_tree_item(tree, node).lane);
-
+  tl_flame_update_actions(GTK_WIDGET(self), self->active->view,
+                          selected && tl_call_tree_item(tree, node).lane);
   gtk_widget_set_visible(GTK_WIDGET(self->name), selected);
   if (selected)
     show_node(self, tree, node);
@@ -131,7 +125,7 @@ reveal(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const TlFlameView *view = TL_FLAME_PANEL(widget)->active->view;
 
-  tl_view_state_reveal_item(tl_analysis_panel_get_state(TL_ANALYSIS_PANEL(widget)),
+  tl_view_state_reveal_item(tl_lazy_panel_get_state(widget),
                             tl_call_tree_item(view->tree, view->selected));
 }
 

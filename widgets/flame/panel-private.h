@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/function-statistics.h"
-#include "flame/analysis-panel.h"
 #include "flame/view.h"
+#include "panels/analysis-panel.h"
 
 #define TL_TYPE_FLAME_PANEL (tl_flame_panel_get_type())
 G_DECLARE_FINAL_TYPE(TlFlamePanel, tl_flame_panel, TL, FLAME_PANEL, TlAnalysisPanel)

@@ -170,7 +170,7 @@ static void
 update_matches(TlFlamePanel *self)
 {
   static const TlJob job = {find_matches, free_request, g_free, show_matches};
-  TlSearch *search = tl_view_state_get_search(tl_analysis_panel_get_state(TL_ANALYSIS_PANEL(self)));
+  TlSearch *search = tl_view_state_get_search(tl_lazy_panel_get_state(self));
 
   tl_job_cancel(&self->matches_job);
   if (search && self->calls && gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -214,10 +214,8 @@ selection_changed(TlFlamePanel *self, TlFlameView *view)
 {
   TlFlameGraph *graph = &self->graphs[view == self->graphs[1].view];
 
-  if (graph != self->active) {
-    self->active->view->selected = TL_NO_NODE;
-    gtk_widget_queue_draw(GTK_WIDGET(self->active->view));
-  }
+  if (graph != self->active)
+    tl_flame_view_deselect(self->active->view);
   self->active = graph;
   tl_flame_panel_update_details(self);
 }

@@ -13,6 +13,17 @@ tl_flame_add_caption(GtkWidget *box, PangoEllipsizeMode ellipsize)
   return GTK_LABEL(label);
 }
 
+void
+tl_flame_update_actions(GtkWidget *owner, const TlFlameView *view, bool can_reveal)
+{
+  bool selected = view->selected != TL_NO_NODE;
+
+  gtk_widget_action_set_enabled(owner, "flame.zoom-in", selected);
+  gtk_widget_action_set_enabled(owner, "flame.zoom-out", view->tree && view->tree->zoomed > 0);
+  gtk_widget_action_set_enabled(owner, "flame.copy", selected);
+  gtk_widget_action_set_enabled(owner, "flame.reveal", can_reveal);
+}
+
 static GtkWidget *
 add_button(GtkWidget *box, const char *icon, const char *label, const char *action)
 {

@@ -137,6 +137,13 @@ tl_flame_view_select(TlFlameView *self, guint32 node)
   g_signal_emit(self, selection_changed_signal, 0);
 }
 
+void
+tl_flame_view_deselect(TlFlameView *self)
+{
+  self->selected = TL_NO_NODE;
+  announce(self);
+}
+
 static bool
 is_same_view(const TlCallTree *a, const TlCallTree *b)
 {

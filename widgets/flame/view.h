@@ -34,6 +34,8 @@ void tl_flame_view_set_changed_tree(TlFlameView *self, TlCallTree *tree, TlTreeC
 void tl_flame_view_set_matches(TlFlameView *self, const TlCallMatches *matches);
 /* Also scrolls to it. @node can be TL_NO_NODE. */
 void tl_flame_view_select(TlFlameView *self, guint32 node);
+/* Emits no signal. */
+void tl_flame_view_deselect(TlFlameView *self);
 
 /* Returns TL_NO_NODE where nothing is drawn. */
 guint32 tl_flame_view_node_at(TlFlameView *self, double x, double y);

@@ -38,18 +38,24 @@ free_request(gpointer data)
   g_free(request);
 }
 
+static guint32
+find_row(const TlRowSource *rows, guint32 event)
+{
+  for (guint32 row = 0; event != TL_NO_ROW && row < rows->n_rows; row++) {
+    if (tl_event_rows_event(rows, row) == event)
+      return row;
+  }
+  return TL_NO_ROW;
+}
+
 static gpointer
 find_events(gpointer input, GCancellable *cancellable, GError **error)
 {
   Request *request = input;
 
   request->rows = tl_event_rows_new(request->scope, request->filter, cancellable);
-  request->row = TL_NO_ROW;
-  for (guint32 row = 0; request->rows && request->event != TL_NO_ROW && row < request->rows->n_rows;
-       row++) {
-    if (tl_event_rows_event(request->rows, row) == request->event)
-      request->row = row;
-  }
+  if (request->rows)
+    request->row = find_row(request->rows, request->event);
   return request;
 }
 

@@ -49,6 +49,19 @@ tl_lazy_panel_cancel_job(TlLazyPanel *self)
   tl_job_cancel(&get_private(self)->job);
 }
 
+bool
+tl_lazy_panel_is_working(TlLazyPanel *self)
+{
+  return get_private(self)->job != NULL;
+}
+
+void
+tl_lazy_panel_give_up_focus(TlLazyPanel *self)
+{
+  if (gtk_widget_get_focus_child(GTK_WIDGET(self)))
+    gtk_widget_activate_action(GTK_WIDGET(self), "trace.focus", NULL);
+}
+
 GtkBox *
 tl_lazy_panel_add_toolbar(TlLazyPanel *self)
 {
@@ -82,7 +95,7 @@ tl_lazy_panel_map(GtkWidget *widget)
 static void
 tl_lazy_panel_unmap(GtkWidget *widget)
 {
-  get_private(widget)->stale |= get_private(widget)->job != NULL;
+  get_private(widget)->stale |= tl_lazy_panel_is_working(TL_LAZY_PANEL(widget));
   tl_lazy_panel_cancel_job(TL_LAZY_PANEL(widget));
   GTK_WIDGET_CLASS(tl_lazy_panel_parent_class)->unmap(widget);
 }

@@ -23,6 +23,10 @@ void tl_lazy_panel_invalidate(TlLazyPanel *self);
 /* For refresh(), with the panel as owner. Hiding it cancels the job, and leaves it out of date. */
 void tl_lazy_panel_start_job(TlLazyPanel *self, const TlJob *job, gpointer input);
 void tl_lazy_panel_cancel_job(TlLazyPanel *self);
+bool tl_lazy_panel_is_working(TlLazyPanel *self);
+
+/* Call it before hiding or removing parts, so that the keys go on working. */
+void tl_lazy_panel_give_up_focus(TlLazyPanel *self);
 
 /* Adds a row for its controls. */
 GtkBox *tl_lazy_panel_add_toolbar(TlLazyPanel *self);

@@ -114,9 +114,7 @@ show_details(gpointer owner, gpointer result, const GError *error)
   TlSelectionPanel *self = owner;
   TlDetails *details = result;
 
-  /* What has the focus may be about to go, and the keys must go on working. */
-  if (gtk_widget_get_focus_child(GTK_WIDGET(self)))
-    gtk_widget_activate_action(GTK_WIDGET(self), "trace.focus", NULL);
+  tl_lazy_panel_give_up_focus(TL_LAZY_PANEL(self));
   tl_job_cancel(&self->reading);
   show_table(self->source, NULL);
   for (TlList list = 0; list < TL_N_LISTS; list++)

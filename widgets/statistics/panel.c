@@ -1,6 +1,6 @@
 #include "statistics/panel.h"
 
-#include "flame/analysis-panel.h"
+#include "panels/analysis-panel.h"
 #include "statistics/histogram-view.h"
 #include "statistics/tables.h"
 #include "table/table-view.h"
@@ -70,8 +70,7 @@ row_activated(TlStatisticsPanel *self, guint row)
   const TlStatistics *statistics = tl_table_view_get_rows(self->table)->data;
 
   update_histogram(self, statistics, row);
-  tl_view_state_reveal_item(tl_analysis_panel_get_state(TL_ANALYSIS_PANEL(self)),
-                            tl_statistics_item(statistics, row));
+  tl_view_state_reveal_item(tl_lazy_panel_get_state(self), tl_statistics_item(statistics, row));
 }
 
 /* The row of @statistics that is about the same thing as the selected one, or TL_NO_ROW. */

@@ -51,9 +51,7 @@ set_summary(TlWaitsPanel *self, TlWaitSummary *summary)
 static void
 show_hint(TlWaitsPanel *self, const char *title, const char *text)
 {
-  /* What has the focus is about to go, and the keys must go on working. */
-  if (gtk_widget_get_focus_child(GTK_WIDGET(self)))
-    gtk_widget_activate_action(GTK_WIDGET(self), "trace.focus", NULL);
+  tl_lazy_panel_give_up_focus(TL_LAZY_PANEL(self));
   set_summary(self, NULL);
   tl_table_view_set_rows(self->steps, NULL);
   tl_label_set_line(self->hint_title, title);

@@ -1,6 +1,6 @@
-#include "flame/analysis-panel.h"
+#include "panels/analysis-panel.h"
 
-#include "flame/source-chooser.h"
+#include "panels/source-chooser.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -8,11 +8,8 @@
 #define SLOW_MILLISECONDS 200
 
 typedef struct {
-  TlViewState *state;
   const TlAnalysis *analysis;
-  bool stale;
-  GCancellable *job;
-  /* The GCancellable ** of every job that has been started. */
+  /* The GCancellable ** of every job that the subclass has started. */
   GPtrArray *slots;
   guint spinner_timeout;
 
@@ -23,13 +20,13 @@ typedef struct {
   GtkLabel *advice;
 } TlAnalysisPanelPrivate;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TlAnalysisPanel, tl_analysis_panel, GTK_TYPE_BOX)
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TlAnalysisPanel, tl_analysis_panel, TL_TYPE_LAZY_PANEL)
 
 static gboolean
 update_spinner(gpointer data)
 {
   TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(data);
-  bool busy = false;
+  bool busy = tl_lazy_panel_is_working(data);
 
   for (guint i = 0; i < priv->slots->len; i++)
     busy |= *(GCancellable **)priv->slots->pdata[i] != NULL;
@@ -37,6 +34,15 @@ update_spinner(gpointer data)
   if (!busy)
     priv->spinner_timeout = 0;
   return busy;
+}
+
+static void
+watch_jobs(TlAnalysisPanel *self)
+{
+  TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(self);
+
+  if (!priv->spinner_timeout)
+    priv->spinner_timeout = g_timeout_add(SLOW_MILLISECONDS, update_spinner, self);
 }
 
 void
@@ -48,8 +54,7 @@ tl_analysis_panel_start_job(TlAnalysisPanel *self, GCancellable **slot, const Tl
   if (!g_ptr_array_find(priv->slots, slot, NULL))
     g_ptr_array_add(priv->slots, slot);
   tl_job_start(slot, job, input, self);
-  if (!priv->spinner_timeout)
-    priv->spinner_timeout = g_timeout_add(SLOW_MILLISECONDS, update_spinner, self);
+  watch_jobs(self);
 }
 
 /* The worker fills in the offers and the result, and the source unless it was chosen. */
@@ -101,20 +106,19 @@ show_answer(gpointer owner, gpointer result, const GError *error)
 }
 
 static void
-refresh(TlAnalysisPanel *self)
+tl_analysis_panel_refresh(TlLazyPanel *panel)
 {
   static const TlJob job = {answer, free_question, NULL, show_answer};
+  TlAnalysisPanel *self = TL_ANALYSIS_PANEL(panel);
   TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(self);
-
-  priv->stale = !gtk_widget_get_mapped(GTK_WIDGET(self));
-  if (priv->stale)
-    return;
-
   Question *question = g_new0(Question, 1);
+
   question->analysis = priv->analysis;
-  question->scope = tl_source_chooser_narrow(priv->chooser, tl_view_state_get_scope(priv->state));
+  question->scope = tl_source_chooser_narrow(
+      priv->chooser, tl_view_state_get_scope(tl_lazy_panel_get_state(self)));
   question->chosen = tl_source_chooser_get_source(priv->chooser, &question->source);
-  tl_analysis_panel_start_job(self, &priv->job, &job, question);
+  tl_lazy_panel_start_job(panel, &job, question);
+  watch_jobs(self);
 }
 
 void
@@ -124,15 +128,7 @@ tl_analysis_panel_set_analysis(TlAnalysisPanel *self, const TlAnalysis *analysis
 
   priv->analysis = analysis;
   gtk_widget_set_visible(GTK_WIDGET(priv->chooser), analysis->has_source);
-  refresh(self);
-}
-
-TlViewState *
-tl_analysis_panel_get_state(TlAnalysisPanel *self)
-{
-  TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(self);
-
-  return priv->state;
+  tl_lazy_panel_invalidate(TL_LAZY_PANEL(self));
 }
 
 void
@@ -202,18 +198,17 @@ tl_analysis_panel_set_up(TlAnalysisPanel *self, TlViewState *state, GtkWidget *m
                          GtkWidget *details, GtkWidget *content)
 {
   TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(self);
-  GtkWidget *toolbar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkBox *toolbar = tl_lazy_panel_add_toolbar(TL_LAZY_PANEL(self));
   GtkWidget *message = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
 
-  priv->state = g_object_ref(state);
+  tl_lazy_panel_follow(TL_LAZY_PANEL(self), state, "scope-changed");
   priv->chooser = TL_SOURCE_CHOOSER(tl_source_chooser_new(tl_view_state_get_trace(state)));
   priv->spinner = g_object_new(GTK_TYPE_SPINNER, "tooltip-text", _("Working…"), NULL);
-  gtk_widget_add_css_class(toolbar, "panel-bar");
   gtk_widget_set_hexpand(details, TRUE);
-  gtk_box_append(GTK_BOX(toolbar), modes);
-  gtk_box_append(GTK_BOX(toolbar), GTK_WIDGET(priv->chooser));
-  gtk_box_append(GTK_BOX(toolbar), details);
-  gtk_box_append(GTK_BOX(toolbar), GTK_WIDGET(priv->spinner));
+  gtk_box_append(toolbar, modes);
+  gtk_box_append(toolbar, GTK_WIDGET(priv->chooser));
+  gtk_box_append(toolbar, details);
+  gtk_box_append(toolbar, GTK_WIDGET(priv->spinner));
 
   gtk_widget_set_valign(message, GTK_ALIGN_CENTER);
   priv->title = add_message_line(message, "title-4");
@@ -222,31 +217,8 @@ tl_analysis_panel_set_up(TlAnalysisPanel *self, TlViewState *state, GtkWidget *m
   gtk_stack_add_named(priv->pages, message, "message");
   gtk_stack_add_named(priv->pages, content, "content");
 
-  gtk_box_append(GTK_BOX(self), toolbar);
-  gtk_box_append(GTK_BOX(self), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(priv->pages));
-  g_signal_connect_object(state, "scope-changed", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped(priv->chooser, "changed", G_CALLBACK(refresh), self);
-}
-
-static void
-tl_analysis_panel_map(GtkWidget *widget)
-{
-  TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(TL_ANALYSIS_PANEL(widget));
-
-  GTK_WIDGET_CLASS(tl_analysis_panel_parent_class)->map(widget);
-  if (priv->stale)
-    refresh(TL_ANALYSIS_PANEL(widget));
-}
-
-static void
-tl_analysis_panel_unmap(GtkWidget *widget)
-{
-  TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(TL_ANALYSIS_PANEL(widget));
-
-  priv->stale |= priv->job != NULL;
-  tl_job_cancel(&priv->job);
-  GTK_WIDGET_CLASS(tl_analysis_panel_parent_class)->unmap(widget);
+  g_signal_connect_swapped(priv->chooser, "changed", G_CALLBACK(tl_lazy_panel_invalidate), self);
 }
 
 static void
@@ -266,7 +238,6 @@ tl_analysis_panel_finalize(GObject *object)
   TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(TL_ANALYSIS_PANEL(object));
 
   g_ptr_array_unref(priv->slots);
-  g_object_unref(priv->state);
   G_OBJECT_CLASS(tl_analysis_panel_parent_class)->finalize(object);
 }
 
@@ -275,8 +246,7 @@ tl_analysis_panel_class_init(TlAnalysisPanelClass *klass)
 {
   G_OBJECT_CLASS(klass)->dispose = tl_analysis_panel_dispose;
   G_OBJECT_CLASS(klass)->finalize = tl_analysis_panel_finalize;
-  GTK_WIDGET_CLASS(klass)->map = tl_analysis_panel_map;
-  GTK_WIDGET_CLASS(klass)->unmap = tl_analysis_panel_unmap;
+  TL_LAZY_PANEL_CLASS(klass)->refresh = tl_analysis_panel_refresh;
 }
 
 static void
@@ -285,5 +255,4 @@ tl_analysis_panel_init(TlAnalysisPanel *self)
   TlAnalysisPanelPrivate *priv = tl_analysis_panel_get_instance_private(self);
 
   priv->slots = g_ptr_array_new();
-  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
 }

@@ -1,4 +1,4 @@
-#include "flame/source-chooser.h"
+#include "panels/source-chooser.h"
 
 #include "store/describe.h"
 #include "telling.h"

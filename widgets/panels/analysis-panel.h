@@ -3,16 +3,13 @@
 #pragma once
 
 #include "analysis/call-sources.h"
-#include "job.h"
-#include "view-state.h"
-
-#include <gtk/gtk.h>
+#include "panels/lazy-panel.h"
 
 #define TL_TYPE_ANALYSIS_PANEL (tl_analysis_panel_get_type())
-G_DECLARE_DERIVABLE_TYPE(TlAnalysisPanel, tl_analysis_panel, TL, ANALYSIS_PANEL, GtkBox)
+G_DECLARE_DERIVABLE_TYPE(TlAnalysisPanel, tl_analysis_panel, TL, ANALYSIS_PANEL, TlLazyPanel)
 
 struct _TlAnalysisPanelClass {
-  GtkBoxClass parent_class;
+  TlLazyPanelClass parent_class;
 };
 
 typedef struct {
@@ -28,7 +25,6 @@ typedef struct {
 /* For a subclass's constructor. The toolbar has @modes, the source, @details and a spinner. */
 void tl_analysis_panel_set_up(TlAnalysisPanel *self, TlViewState *state, GtkWidget *modes,
                               GtkWidget *details, GtkWidget *content);
-TlViewState *tl_analysis_panel_get_state(TlAnalysisPanel *self);
 void tl_analysis_panel_set_analysis(TlAnalysisPanel *self, const TlAnalysis *analysis);
 
 /* As tl_job_start() with the panel as owner, but the spinner shows while the job is slow, and the
