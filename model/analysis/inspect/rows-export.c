@@ -47,8 +47,8 @@ tl_rows_append_lines(const TlRowSource *rows, GBytes *order, guint32 first, guin
   }
 }
 
-static bool
-write_csv(const TlRowSource *rows, GBytes *order, GOutputStream *stream, GError **error)
+bool
+tl_rows_write_csv(const TlRowSource *rows, GBytes *order, GOutputStream *stream, GError **error)
 {
   g_autofree const char **titles = g_new0(const char *, rows->n_columns + 1);
   g_autofree TlValue *values = g_new(TlValue, rows->n_columns);
@@ -89,8 +89,8 @@ tl_rows_save_csv(const TlRowSource *rows, GBytes *order, const char *path, GErro
     return false;
 
   g_autoptr(GOutputStream) stream = g_unix_output_stream_new(descriptor, TRUE);
-  bool saved = write_csv(rows, order, stream, error) && check_call(g_fsync(descriptor), error) &&
-               check_call(g_rename(draft, path), error);
+  bool saved = tl_rows_write_csv(rows, order, stream, error) &&
+               check_call(g_fsync(descriptor), error) && check_call(g_rename(draft, path), error);
   if (!saved)
     g_unlink(draft);
   return saved;
