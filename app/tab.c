@@ -2,6 +2,7 @@
 
 #include "application.h"
 #include "bin-focus.h"
+#include "choosing.h"
 #include "controls.h"
 #include "opening.h"
 #include "telling.h"
@@ -70,6 +71,7 @@ set_paths(TlTab *self, const char *const *paths)
 
   g_strfreev(self->paths);
   self->paths = copy;
+  tl_set_shown_paths(self, (const char *const *)copy);
 }
 
 /* The page appears only at the first update, so that a quick load does not flash it. */

@@ -6,6 +6,7 @@
 
 /* The owner holds the dialog, so that it closes with the owner and only one is open. */
 #define DIALOG_KEY "tl-chooser"
+#define PATHS_KEY "tl-shown-paths"
 
 char *
 tl_path_of_file(GFile *file)
@@ -64,4 +65,18 @@ tl_choose_files(GtkWidget *owner, const char *title, GtkFileChooserAction action
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
   g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), owner, 0);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+tl_set_shown_paths(gpointer widget, const char *const *paths)
+{
+  g_object_set_data_full(widget, PATHS_KEY, g_strdupv((GStrv)paths), (GDestroyNotify)g_strfreev);
+}
+
+GStrv
+tl_dup_shown_paths(gpointer widget)
+{
+  while (widget && !g_object_get_data(widget, PATHS_KEY))
+    widget = gtk_widget_get_parent(widget);
+  return widget ? g_strdupv(g_object_get_data(widget, PATHS_KEY)) : NULL;
 }

@@ -154,6 +154,20 @@ test_tables(void)
 }
 
 static void
+test_csv_spares_the_trace(void)
+{
+  const char *path = write_hostile_trace(1);
+
+  open_trace(path);
+  show_panel(TL_PANEL_STATISTICS);
+  wait_until(find_matching(NULL, is_full_table, NULL));
+  activate(find_matching(NULL, is_full_table, NULL), "table.save");
+  answer_chooser(path);
+  wait_until(find_text("*this is the trace*"));
+  close_dialog_with_name();
+}
+
+static void
 use_flame_graph(void)
 {
   wait_until(flame_level_reads(1, NAMED));
@@ -241,6 +255,7 @@ main(int argc, char **argv)
   static const WindowTest tests[] = {
       {"/names/timeline", test_timeline},
       {"/names/tables", test_tables},
+      {"/names/csv-spares-the-trace", test_csv_spares_the_trace},
       {"/names/flame-graph", test_flame_graph},
       {"/names/comparison", test_comparison},
       {"/names/notes", test_notes},

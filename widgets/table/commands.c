@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "choosing.h"
 #include "controls.h"
+#include "export/output.h"
 #include "job.h"
 #include "table/table-private.h"
 #include "telling.h"
@@ -19,6 +20,7 @@ typedef struct {
   guint32 first;
   guint32 end;
   char *path;
+  GStrv inputs;
 } Export;
 
 static Export *
@@ -39,6 +41,7 @@ export_free(gpointer data)
   tl_rows_unref(export->rows);
   g_clear_pointer(&export->order, g_bytes_unref);
   g_free(export->path);
+  g_strfreev(export->inputs);
   g_free(export);
 }
 
@@ -111,8 +114,12 @@ run_save(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Export *export = data;
   GError *error = NULL;
+  g_autoptr(TlOutput) output =
+      tl_output_new(export->path, (const char *const *)export->inputs, &error);
 
-  if (tl_rows_save_csv(export->rows, export->order, export->path, &error))
+  if (output &&
+      tl_rows_write_csv(export->rows, export->order, tl_output_get_stream(output), &error) &&
+      tl_output_finish(output, &error))
     g_task_return_boolean(task, TRUE);
   else
     g_task_return_error(task, error);
@@ -147,6 +154,7 @@ on_file_chosen(GtkWidget *widget, const char *const *paths)
   Export *export = export_new(self);
 
   export->path = g_strdup(paths[0]);
+  export->inputs = tl_dup_shown_paths(self);
   g_application_hold(g_application_get_default());
   if (self->rows->n_rows > MAX_COPIED_ROWS)
     tl_toast(self, _("Saving…"));
