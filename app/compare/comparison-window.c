@@ -1,6 +1,7 @@
 #include "compare/comparison-window.h"
 
 #include "application.h"
+#include "choosing.h"
 #include "compare/view.h"
 #include "controls.h"
 #include "problems.h"
@@ -84,6 +85,18 @@ on_prepared(gpointer owner, gpointer result, const GError *error)
   gtk_stack_set_visible_child_name(self->stack, "refused");
 }
 
+static void
+protect_paths(TlComparisonWindow *self)
+{
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+  for (TlSide side = 0; side < TL_N_SIDES; side++)
+    g_strv_builder_addv(builder, (const char **)self->sides->paths[side]);
+
+  g_auto(GStrv) paths = g_strv_builder_end(builder);
+  tl_set_shown_paths(self, (const char *const *)paths);
+}
+
 /* Takes @sides. */
 static void
 prepare(TlComparisonWindow *self, TlSides *sides)
@@ -99,6 +112,7 @@ prepare(TlComparisonWindow *self, TlSides *sides)
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "comparison.swap", FALSE);
   g_clear_pointer(&self->sides, tl_sides_unref);
   self->sides = sides;
+  protect_paths(self);
   self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
   tl_job_start(&self->job, &job, tl_sides_ref(sides), self);
 }
