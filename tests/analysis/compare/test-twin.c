@@ -69,7 +69,7 @@ typedef struct {
 static TlScope *
 make_run(const Thread *threads, gint64 first_tid, const char *frame)
 {
-  TlBuilder *builder = made_up_builder();
+  TlBuilder *builder = test_builder_new();
 
   for (gint64 tid = first_tid; threads->name; threads++, tid++) {
     tl_builder_name_thread(builder, tl_builder_thread(builder, tid),
@@ -81,7 +81,7 @@ make_run(const Thread *threads, gint64 first_tid, const char *frame)
     }
   }
 
-  g_autoptr(TlTrace) trace = made_up_finish(builder);
+  g_autoptr(TlTrace) trace = test_builder_finish(builder);
   return tl_scope_new_whole(trace);
 }
 
