@@ -27,8 +27,8 @@ run(const char *command, int expected_status)
 {
   g_autofree char *script = g_strconcat("cli() { \"$TRACELANE_CLI\" \"$@\"; }; ", command, NULL);
   const char *shell[] = {
-      "/bin/sh",    "-c", script, "sh", write_hostile_trace(1), write_hostile_trace(2),
-      HOSTILE_TEXT, NULL};
+      "/bin/sh",      "-c", script, "sh", write_hostile_trace(1), write_hostile_trace(2),
+      (HOSTILE_TEXT), NULL};
   Printed printed;
   int status;
 
@@ -79,7 +79,7 @@ test_rows(void)
       "query \"$1\" \"select cast(x'ff1b' as text) as \\\"=$(echo \"$3\" | tr -d '\"')\\\"\"",
       "top \"$1\"",
       "top \"$1\" --of samples",
-      "why \"$1\" --details --tid " HOSTILE_TID,
+      ("why \"$1\" --details --tid " HOSTILE_TID),
       "diff \"$1\" \"$2\"",
   };
 
@@ -158,7 +158,7 @@ test_pictures(void)
         "for kind in svg pdf png; do cli render \"$1\" --view %s -o a.$kind || exit; done; "
         "xmllint --xpath '//*[local-name() = \"text\"]/text()' a.svg",
         flames ? "flamegraph" : "timeline");
-    g_auto(Printed) texts = run(command, 0);
+    G_GNUC_UNUSED g_auto(Printed) texts = run(command, 0);
     g_auto(Printed) resolved = run("xmllint --xpath 'string(/)' a.svg", 0);
     g_auto(Printed) elements = run("xmllint --xpath 'count(//*[local-name() = \"b\"])' a.svg", 0);
     g_auto(Printed) pdf = run("pdftotext -nopgbrk a.pdf -", 0);
@@ -176,9 +176,9 @@ test_exports_keep_names(void)
   g_autoptr(TlTrace) trace = test_load_path(write_hostile_trace(1));
   g_autofree char *names = test_query(trace, NAMES);
   g_auto(Printed) json = run("cli export \"$1\" --as json -o - | tee a.json", 0);
-  g_auto(Printed) others = run("cli export \"$1\" --as perfetto -o a.pftrace && "
-                               "cli export \"$1\" --as sqlite -o a.db",
-                               0);
+  G_GNUC_UNUSED g_auto(Printed) others = run("cli export \"$1\" --as perfetto -o a.pftrace && "
+                                             "cli export \"$1\" --as sqlite -o a.db",
+                                             0);
   g_autoptr(TlTrace) from_json = test_load_path(test_path("a.json"));
   g_autoptr(TlTrace) from_perfetto = test_load_path(test_path("a.pftrace"));
   g_autoptr(GString) from_sqlite = g_string_new(NULL);

@@ -105,7 +105,7 @@ enter_text(const Round *round)
 
   if (GTK_IS_TEXT(focus)) {
     gtk_editable_set_text(GTK_EDITABLE(focus),
-                          one_of(round, "|a|e|s|1|main|sched|cpu=0|-e|(|.*|<b>&|_é\t\u202e|-20ms|"
+                          one_of(round, "|a|e|s|1|main|sched|cpu=0|-e|(|.*|<b>&|_é\t\033|-20ms|"
                                         "1us|3s|9000000000s|-4000000000s"));
     press_one_of(round, "Return|Return|shift+Return|Down");
   } else if (GTK_IS_TEXT_VIEW(focus) && gtk_text_view_get_editable(GTK_TEXT_VIEW(focus))) {

@@ -144,7 +144,7 @@ test_tables(void)
   use_table();
 
   show_panel(TL_PANEL_SQL);
-  run_query("select name as [=" HOSTILE_MARKUP "\033\nnext\u202e], name, ts, dur from slice");
+  run_query("select name as [=" HOSTILE_MARKUP "\033\nnext\u202e\u202c], name, ts, dur from slice");
   use_table();
   activate(find_widget(GTK_TYPE_TEXT_VIEW), "sql.add-track");
   wait_until(find_text("Pinned at the top*"));
