@@ -133,6 +133,16 @@ tl_font_measure(TlFont *font, const char *text)
   return width;
 }
 
+/* Unicode's noncharacters make Cairo fail a PDF, and two of them are not allowed in XML. */
+static bool
+can_be_drawn(gunichar character)
+{
+  bool is_noncharacter =
+      (character & 0xfffe) == 0xfffe || (character >= 0xfdd0 && character <= 0xfdef);
+
+  return tl_is_printable(character) && !is_noncharacter;
+}
+
 static void
 copy_as_one_line(GString *label, const char *text)
 {
@@ -142,7 +152,7 @@ copy_as_one_line(GString *label, const char *text)
     size--;
   g_string_append_len(g_string_truncate(label, 0), text, (gssize)size);
   for (char *at = label->str; *at; at = g_utf8_next_char(at)) {
-    if (!g_ascii_isprint(*at) && !tl_is_printable(g_utf8_get_char(at))) {
+    if (!g_ascii_isprint(*at) && !can_be_drawn(g_utf8_get_char(at))) {
       g_string_erase(label, at - label->str, g_utf8_next_char(at) - at - 1);
       *at = ' ';
     }
