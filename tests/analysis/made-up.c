@@ -3,44 +3,12 @@
 #define N_THREADS 3
 #define SPAN 1000
 
-TlBuilder *
-made_up_builder(void)
-{
-  TlBuilder *builder = tl_builder_new();
-
-  tl_builder_begin_source(builder, "made up", 0);
-  return builder;
-}
-
-TlTrace *
-made_up_finish(TlBuilder *builder)
-{
-  TlTrace *trace = tl_builder_finish(builder, NULL, NULL);
-
-  g_assert_nonnull(trace);
-  tl_builder_free(builder);
-  return trace;
-}
-
 void
 made_up_slice(TlBuilder *builder, gint64 tid, const char *name, gint64 ts, gint64 dur)
 {
   tl_builder_add_slice(
       builder, tl_builder_thread_track(builder, tl_builder_thread(builder, tid)),
       &(TlSliceEvent){.ts = ts, .dur = dur, .name = tl_builder_text(builder, name)});
-}
-
-TlStackId
-made_up_stack(TlBuilder *builder, const char *frames)
-{
-  g_auto(GStrv) names = g_strsplit(frames, ";", -1);
-  TlStackId stack = 0;
-
-  for (char **name = names; *name; name++) {
-    TlFrame frame = {.name = tl_builder_text(builder, *name)};
-    stack = tl_builder_stack(builder, stack, tl_builder_frame(builder, &frame));
-  }
-  return stack;
 }
 
 /* Half are one of two names, for recursion; the rest are enough for a call with many children. */

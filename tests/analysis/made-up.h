@@ -15,11 +15,6 @@ TlScope *made_up_scope(TlTrace *trace);
 
 /* Adds a slice to a thread's main track. */
 void made_up_slice(TlBuilder *builder, gint64 tid, const char *name, gint64 ts, gint64 dur);
-/* @frames are names from the outermost, joined by ";". */
-TlStackId made_up_stack(TlBuilder *builder, const char *frames);
-TlBuilder *made_up_builder(void);
-/* Frees @builder. */
-TlTrace *made_up_finish(TlBuilder *builder);
 
 /* Returns the item's duration within the scope's range, or -1 if it is outside. */
 gint64 naive_clip(const TlScope *scope, TlItem item);

@@ -1,12 +1,6 @@
 #include "analysis/inspect/rows.h"
 #include "sql/row-writer.h"
 
-#include <gio/gunixoutputstream.h>
-
-#include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-
 /* Ends the cell that began at @start. A spreadsheet drops a leading quote and looks behind it. */
 static void
 end_cell(GString *out, gsize start, bool is_text, bool is_last)
@@ -69,29 +63,4 @@ tl_rows_write_csv(const TlRowSource *rows, GBytes *order, GOutputStream *stream,
   for (guint column = 0; column < rows->n_columns; column++)
     tl_cell_scratch_clear(&scratches[column]);
   return written && tl_row_writer_finish(writer, error);
-}
-
-static bool
-check_call(int result, GError **error)
-{
-  if (result < 0)
-    g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(errno), g_strerror(errno));
-  return result >= 0;
-}
-
-/* g_file_replace() would leave part of a file where there was none before. */
-bool
-tl_rows_save_csv(const TlRowSource *rows, GBytes *order, const char *path, GError **error)
-{
-  g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
-  int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-  if (!check_call(descriptor, error))
-    return false;
-
-  g_autoptr(GOutputStream) stream = g_unix_output_stream_new(descriptor, TRUE);
-  bool saved = tl_rows_write_csv(rows, order, stream, error) &&
-               check_call(g_fsync(descriptor), error) && check_call(g_rename(draft, path), error);
-  if (!saved)
-    g_unlink(draft);
-  return saved;
 }

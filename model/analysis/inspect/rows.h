@@ -113,5 +113,3 @@ void tl_rows_append_lines(const TlRowSource *rows, GBytes *order, guint32 first,
 /* Writes raw values. */
 bool tl_rows_write_csv(const TlRowSource *rows, GBytes *order, GOutputStream *stream,
                        GError **error);
-/* Writes raw values. What is at @path is replaced only by a whole file. */
-bool tl_rows_save_csv(const TlRowSource *rows, GBytes *order, const char *path, GError **error);

@@ -1,8 +1,6 @@
 #include "checks.h"
 #include "traces.h"
 
-#include <glib/gstdio.h>
-
 static TlRowSource *
 one_column(const TlValue *values, gsize count, TlShownAs type)
 {
@@ -110,35 +108,18 @@ test_cancelled_sort(void)
   g_assert_null(tl_rows_sort(rows, 0, false, cancellable));
 }
 
-static guint
-count_files(const char *folder)
-{
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  guint count = 0;
-
-  while (g_dir_read_name(entries))
-    count++;
-  return count;
-}
-
 static void
 test_save(void)
 {
   const TlValue values[] = {tl_value_text("a,b"), tl_value_integer(4210000)};
   g_autoptr(TlRowSource) rows = one_column(values, 2, TL_AS_DURATION);
   g_autoptr(GBytes) order = tl_rows_sort(rows, 0, false, NULL);
-  const char *path = test_write_file("out/rows.csv", "what was there before", -1);
-  g_autofree char *saved = NULL;
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
 
-  g_assert_true(tl_rows_save_csv(rows, order, path, NULL));
-  g_assert_true(g_file_get_contents(path, &saved, NULL, NULL));
-  g_assert_cmpstr(saved, ==, "cell\n4210000\n\"a,b\"\n");
-
-  g_assert_cmpint(g_mkdir(test_path("out/folder"), 0700), ==, 0);
-  g_assert_false(tl_rows_save_csv(rows, order, test_path("out/folder"), &error));
-  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY);
-  g_assert_cmpuint(count_files(test_path("out")), ==, 2);
+  g_assert_true(tl_rows_write_csv(rows, order, stream, NULL));
+  g_assert_cmpint(g_output_stream_write(stream, "", 1, NULL, NULL), ==, 1);
+  g_assert_cmpstr(g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(stream)), ==,
+                  "cell\n4210000\n\"a,b\"\n");
 }
 
 int
