@@ -8,8 +8,7 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Room for the list's outline, which is drawn outside it. */
-#define SHADOW 4
+#define LIST_WIDTH 520
 
 bool
 tl_tab_can_align(TlTab *tab)
@@ -156,10 +155,7 @@ static GtkWidget *
 make_list(AdwMessageDialog *dialog, const TlScope *range)
 {
   g_autoptr(GArray) inputs = tl_list_inputs(range->trace);
-  GtkListBox *list =
-      g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
-                   (const char *[]){"boxed-list", NULL}, "margin-start", SHADOW, "margin-end",
-                   SHADOW, "margin-top", SHADOW, "margin-bottom", SHADOW, NULL);
+  GtkListBox *list = tl_boxed_list_new();
 
   for (guint i = 0; i < inputs->len; i++) {
     const TlSource *source = &g_array_index(inputs, TlInput, i).source;
@@ -172,9 +168,10 @@ make_list(AdwMessageDialog *dialog, const TlScope *range)
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(check_entries), dialog);
     gtk_list_box_append(list, row);
   }
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
-                      GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height", 300,
-                      "width-request", 520, NULL);
+
+  GtkWidget *scrolled = tl_dialog_list_wrap(list);
+  gtk_widget_set_size_request(scrolled, LIST_WIDTH, -1);
+  return scrolled;
 }
 
 void

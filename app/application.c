@@ -4,6 +4,7 @@
 #include "compare/comparison-window.h"
 #include "config.h"
 #include "opening.h"
+#include "places.h"
 #include "window.h"
 
 #include <glib/gi18n-lib.h>

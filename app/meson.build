@@ -20,6 +20,7 @@ app_sources = files(
   'panels.c',
   'places.c',
   'problems.c',
+  'progress.c',
   'recent.c',
   'search.c',
   'settings.c',

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "choosing.h"
+#include "controls.h"
 #include "export/output.h"
 #include "notes/shelf.h"
 #include "opening.h"
@@ -12,6 +13,7 @@
 #include <glib/gstdio.h>
 
 #define MAX_LISTED 500
+#define MAX_LIST_HEIGHT 420
 
 static void
 on_row_activated(GtkListBox *list, GtkListBoxRow *row, TlViewState *state)
@@ -51,9 +53,7 @@ fill_list(GtkMenuButton *button, gpointer state)
     gtk_list_box_append(list, make_row(tl_view_state_get_trace(state), notes->pdata[i]));
   g_signal_connect_object(list, "row-activated", G_CALLBACK(on_row_activated), state, 0);
   gtk_popover_set_child(gtk_menu_button_get_popover(button),
-                        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
-                                     GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
-                                     "max-content-height", 420, NULL));
+                        tl_scroll_beyond(list, MAX_LIST_HEIGHT));
 }
 
 void

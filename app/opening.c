@@ -99,9 +99,9 @@ tl_opening_paths(const TlOpening *opening)
 }
 
 double
-tl_opening_progress(TlOpening *opening)
+tl_opening_progress(gpointer opening)
 {
-  return opening->progress;
+  return ((TlOpening *)opening)->progress;
 }
 
 static void

@@ -3,8 +3,9 @@
 
 #include "job.h"
 #include "paint/layout.h"
+#include "places.h"
 
-#define TL_EXAMPLE_RESOURCE "/io/github/tracelane/Tracelane/example.json.gz"
+#define TL_EXAMPLE_RESOURCE TL_RESOURCE_PATH "/example.json.gz"
 /* Stands for the bundled example among paths. */
 #define TL_EXAMPLE_PATH ("resource://" TL_EXAMPLE_RESOURCE)
 
@@ -23,8 +24,8 @@ TlOpening *tl_opening_ref(TlOpening *opening);
 void tl_opening_unref(TlOpening *opening);
 
 const char *const *tl_opening_paths(const TlOpening *opening);
-/* From any thread. It is negative while the size of the input is unknown. */
-double tl_opening_progress(TlOpening *opening);
+/* A TlProgressSource for any thread. It is negative while the size of the input is unknown. */
+double tl_opening_progress(gpointer opening);
 
 /* The run() of a TlJob whose input is a TlOpening. It returns a TlLayout. */
-gpointer tl_opening_run(gpointer data, GCancellable *cancellable, GError **error);
+gpointer tl_opening_run(gpointer opening, GCancellable *cancellable, GError **error);

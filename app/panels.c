@@ -1,6 +1,5 @@
 #include "panels.h"
 
-#include "application.h"
 #include "base/units.h"
 #include "bin-focus.h"
 #include "flame/panel.h"
@@ -8,6 +7,7 @@
 #include "panels/events-panel.h"
 #include "panels/selection-panel.h"
 #include "panels/sql-panel.h"
+#include "places.h"
 #include "settings.h"
 #include "statistics/panel.h"
 #include "waits/panel.h"
@@ -24,15 +24,10 @@ typedef struct {
 
 static const PanelKind kinds[TL_N_PANELS] = {
     [TL_PANEL_SELECTION] = {N_("Selection"), tl_selection_panel_new},
-
     [TL_PANEL_FLAME_GRAPH] = {N_("Flame Graph"), tl_flame_panel_new},
-
     [TL_PANEL_STATISTICS] = {N_("Statistics"), tl_statistics_panel_new},
-
     [TL_PANEL_EVENTS] = {N_("Events"), tl_events_panel_new},
-
     [TL_PANEL_SQL] = {N_("SQL"), tl_sql_panel_new},
-
     [TL_PANEL_WAITS] = {N_("Waits"), tl_waits_panel_new},
 };
 
@@ -76,7 +71,7 @@ static GtkWidget *
 get_panel(TlPanels *self, TlPanel panel)
 {
   if (!self->panels[panel]) {
-    self->panels[panel] = kinds[panel].make ? kinds[panel].make(self->state) : adw_bin_new();
+    self->panels[panel] = kinds[panel].make(self->state);
     gtk_stack_add_child(self->stack, self->panels[panel]);
   }
   return self->panels[panel];

@@ -1,5 +1,8 @@
-/* Finds the translations and the settings schema, whether the program is installed or not. */
+/* Finds the resources, the translations and the settings schema, whether the program is installed
+ * or not. */
 #pragma once
+
+#define TL_RESOURCE_PATH "/io/github/tracelane/Tracelane"
 
 /* @in_build, which is relative to the build folder, if the program runs from there, and otherwise
  * a copy of @installed. */

@@ -7,6 +7,8 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+#define MAX_LIST_HEIGHT 420
+
 GtkWidget *
 tl_problems_list_new(const char *title, const TlProblem *problems, guint32 n_problems)
 {
@@ -31,9 +33,7 @@ tl_problems_list_new(const char *title, const TlProblem *problems, guint32 n_pro
     gtk_grid_attach(grid, count, 0, (int)i + 1, 1, 1);
     gtk_grid_attach(grid, message, 1, (int)i + 1, 1, 1);
   }
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", grid, "hscrollbar-policy",
-                      GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height", 420,
-                      NULL);
+  return tl_scroll_beyond(grid, MAX_LIST_HEIGHT);
 }
 
 void

@@ -1,8 +1,8 @@
 #include "search.h"
 
-#include "application.h"
 #include "base/units.h"
 #include "job.h"
+#include "places.h"
 
 #include <glib/gi18n-lib.h>
 

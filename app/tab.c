@@ -1,22 +1,21 @@
 #include "tab.h"
 
-#include "application.h"
 #include "bin-focus.h"
 #include "choosing.h"
 #include "controls.h"
 #include "opening.h"
+#include "places.h"
+#include "progress.h"
 #include "telling.h"
 
 #include <glib/gi18n-lib.h>
-
-#define PROGRESS_INTERVAL_MS 80
 
 struct _TlTab {
   AdwBin parent_instance;
 
   GtkStack *stack;
   GtkLabel *loading_label;
-  GtkProgressBar *progress_bar;
+  TlProgress *progress;
   GtkLabel *refusal_label;
   AdwBin *view_bin;
   GtkWidget *clock_banner;
@@ -26,7 +25,6 @@ struct _TlTab {
   GPtrArray *symbol_folders;
   TlOpening *opening;
   GCancellable *job;
-  guint progress_timer;
 };
 
 G_DEFINE_FINAL_TYPE(TlTab, tl_tab, ADW_TYPE_BIN)
@@ -74,26 +72,12 @@ set_paths(TlTab *self, const char *const *paths)
   tl_set_shown_paths(self, (const char *const *)copy);
 }
 
-/* The page appears only at the first update, so that a quick load does not flash it. */
-static gboolean
-show_progress(gpointer data)
-{
-  TlTab *self = data;
-  double fraction = tl_opening_progress(self->opening);
-
-  gtk_stack_set_visible_child_name(self->stack, "loading");
-  if (fraction < 0)
-    gtk_progress_bar_pulse(self->progress_bar);
-  else
-    gtk_progress_bar_set_fraction(self->progress_bar, fraction);
-  return G_SOURCE_CONTINUE;
-}
-
 void
 tl_tab_cancel(TlTab *self)
 {
   tl_job_cancel(&self->job);
-  g_clear_handle_id(&self->progress_timer, g_source_remove);
+  if (self->opening)
+    tl_progress_stop(self->progress);
   g_clear_pointer(&self->opening, tl_opening_unref);
 }
 
@@ -201,7 +185,7 @@ start_loading(TlTab *self, TlOpening *opening)
   if (!self->paths)
     set_paths(self, tl_opening_paths(opening));
   gtk_label_set_text(self->loading_label, text);
-  self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
+  tl_progress_start(self->progress, tl_opening_progress, opening);
   tl_job_start(&self->job, &job, tl_opening_ref(opening), self);
   g_signal_emit(self, changed_signal, 0);
 }
@@ -286,10 +270,11 @@ tl_tab_class_init(TlTabClass *klass)
   failed_signal = new_signal("failed", 2);
   dismissed_signal = new_signal("dismissed", 0);
 
+  g_type_ensure(TL_TYPE_PROGRESS);
   gtk_widget_class_set_template_from_resource(widget_class, TL_RESOURCE_PATH "/ui/tab.ui");
   gtk_widget_class_bind_template_child(widget_class, TlTab, stack);
   gtk_widget_class_bind_template_child(widget_class, TlTab, loading_label);
-  gtk_widget_class_bind_template_child(widget_class, TlTab, progress_bar);
+  gtk_widget_class_bind_template_child(widget_class, TlTab, progress);
   gtk_widget_class_bind_template_child(widget_class, TlTab, refusal_label);
   gtk_widget_class_bind_template_child(widget_class, TlTab, view_bin);
   gtk_widget_class_bind_template_child(widget_class, TlTab, clock_banner);

@@ -1,7 +1,6 @@
 #include "window.h"
 
 #include "aligning.h"
-#include "application.h"
 #include "choosing.h"
 #include "compare/actions.h"
 #include "controls.h"
@@ -9,6 +8,7 @@
 #include "export/actions.h"
 #include "notes.h"
 #include "opening.h"
+#include "places.h"
 #include "problems.h"
 #include "recent.h"
 #include "record/dialog.h"
@@ -387,6 +387,11 @@ tl_window_init(TlWindow *self)
   g_signal_connect_swapped(self->tabs, "page-attached", G_CALLBACK(on_page_attached), self);
   g_signal_connect_swapped(self->tabs, "close-page", G_CALLBACK(on_page_closing), self);
   g_signal_connect_swapped(self->tabs, "create-window", G_CALLBACK(open_window_for_tab), self);
+  /* The tabs would take these before the SQL editor and the entries got them. */
+  adw_tab_view_remove_shortcuts(self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME |
+                                                ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
+                                                ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_HOME |
+                                                ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_END);
   tl_add_record_action(self);
   tl_settings_remember_size(GTK_WINDOW(self));
   tl_accept_drops(self, self->drop_area, self->drop_hint);

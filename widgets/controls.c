@@ -1,5 +1,9 @@
 #include "controls.h"
 
+/* Room for a boxed list's outline, which is drawn outside it. */
+#define LIST_SHADOW 4
+#define MAX_DIALOG_LIST_HEIGHT 300
+
 void
 tl_set_accessible_name(gpointer widget, const char *name)
 {
@@ -14,6 +18,29 @@ tl_icon_button_new(GType type, const char *icon, const char *name)
 
   tl_set_accessible_name(button, name);
   return button;
+}
+
+GtkListBox *
+tl_boxed_list_new(void)
+{
+  return g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
+                      (const char *[]){"boxed-list", NULL}, NULL);
+}
+
+GtkWidget *
+tl_scroll_beyond(gpointer child, int max_height)
+{
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy",
+                      GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
+                      max_height, NULL);
+}
+
+GtkWidget *
+tl_dialog_list_wrap(GtkListBox *list)
+{
+  g_object_set(list, "margin-start", LIST_SHADOW, "margin-end", LIST_SHADOW, "margin-top",
+               LIST_SHADOW, "margin-bottom", LIST_SHADOW, NULL);
+  return tl_scroll_beyond(list, MAX_DIALOG_LIST_HEIGHT);
 }
 
 gpointer

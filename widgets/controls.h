@@ -9,6 +9,13 @@ void tl_set_accessible_name(gpointer widget, const char *name);
  * and its accessible name. */
 gpointer tl_icon_button_new(GType type, const char *icon, const char *name);
 
+/* Rows in a rounded frame, of which none is selected. */
+GtkListBox *tl_boxed_list_new(void);
+/* Returns a new scrolled window that is as high as @child, up to @max_height. */
+GtkWidget *tl_scroll_beyond(gpointer child, int max_height);
+/* The same for a boxed list in an AdwMessageDialog, which never scrolls by itself. */
+GtkWidget *tl_dialog_list_wrap(GtkListBox *list);
+
 /* Gives @controller to @widget and returns it. @callback gets @widget first, and it last. */
 gpointer tl_add_controller(gpointer widget, gpointer controller, const char *signal,
                            GCallback callback);

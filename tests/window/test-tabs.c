@@ -266,6 +266,20 @@ test_shortcuts(void)
   wait_until(find_widget(GTK_TYPE_SHORTCUTS_WINDOW));
 }
 
+static void
+test_editor_keeps_its_keys(void)
+{
+  open_trace(write_server("first.json"));
+  open_trace(write_server("second.json"));
+  press("ctrl+5 ctrl+a");
+  type_text("b");
+  press("ctrl+Home a ctrl+End c ctrl+shift+Home");
+  g_assert_cmpstr(window_title(), ==, "second.json");
+  g_assert_nonnull(find_text("abc"));
+  press("d");
+  g_assert_nonnull(find_text("d"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -283,6 +297,7 @@ main(int argc, char **argv)
       {"/tabs/problems", test_problems},
       {"/tabs/profile-without-times", test_profile_without_times},
       {"/tabs/shortcuts", test_shortcuts},
+      {"/tabs/editor-keeps-its-keys", test_editor_keeps_its_keys},
   };
 
   return run_window_tests(argc, argv, tests, G_N_ELEMENTS(tests));
