@@ -2,8 +2,6 @@
 
 #include <adwaita.h>
 
-#define TL_RESOURCE_PATH "/io/github/tracelane/Tracelane"
-
 #define TL_TYPE_APPLICATION (tl_application_get_type())
 G_DECLARE_FINAL_TYPE(TlApplication, tl_application, TL, APPLICATION, AdwApplication)
 

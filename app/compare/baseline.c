@@ -3,6 +3,7 @@
 #include "analysis/compare/describe.h"
 #include "compare/actions.h"
 #include "compare/comparison-window.h"
+#include "controls.h"
 #include "window.h"
 
 #include <glib/gi18n-lib.h>
@@ -103,15 +104,13 @@ tl_baseline_bar_class_init(TlBaselineBarClass *klass)
 static void
 tl_baseline_bar_init(TlBaselineBar *self)
 {
-  GtkWidget *close = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
-                                  "has-frame", FALSE, "tooltip-text", _("Stop Comparing"), NULL);
+  GtkWidget *close =
+      tl_icon_button_new(GTK_TYPE_BUTTON, "window-close-symbolic", _("Stop Comparing"));
 
   self->label = g_object_new(GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0F, "margin-start", 6,
                              "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->button =
       g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(close), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Stop Comparing"), -1);
   gtk_widget_add_css_class(GTK_WIDGET(self->button), "suggested-action");
   gtk_widget_add_css_class(GTK_WIDGET(self), "panel-bar");
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));

@@ -2,15 +2,17 @@
 #include "compare/changes.h"
 
 #include "analysis/compare/describe.h"
-#include "application.h"
 #include "compare/graph.h"
 #include "compare/rows.h"
 #include "job.h"
+#include "places.h"
 #include "table/table-view.h"
 #include "telling.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
+
+#define MAX_MEASURE_BYTES 60
 
 struct _TlChangesPanel {
   GtkBox parent_instance;
@@ -164,10 +166,12 @@ offer_measures(TlChangesPanel *self, GArray *measures)
   GtkStringList *names = GTK_STRING_LIST(gtk_drop_down_get_model(self->measure_chooser));
   const TlTrace *trace = tl_view_state_get_trace(self->states[TL_AFTER]);
 
-  for (guint i = 0; i < measures->len; i++)
-    gtk_string_list_take(
-        names,
-        tl_describe_call_source(trace, g_array_index(measures, TlMeasure, i).sources[TL_AFTER]));
+  for (guint i = 0; i < measures->len; i++) {
+    g_autofree char *name =
+        tl_describe_call_source(trace, g_array_index(measures, TlMeasure, i).sources[TL_AFTER]);
+
+    gtk_string_list_take(names, tl_short_line_of(name, MAX_MEASURE_BYTES));
+  }
   gtk_widget_set_visible(GTK_WIDGET(self->measure_chooser), measures->len > 1);
   self->measures = g_array_ref(measures);
 }

@@ -1,15 +1,14 @@
 #include "compare/comparison-window.h"
 
-#include "application.h"
 #include "choosing.h"
 #include "compare/view.h"
 #include "controls.h"
+#include "places.h"
 #include "problems.h"
+#include "progress.h"
 #include "telling.h"
 
 #include <glib/gi18n-lib.h>
-
-#define PROGRESS_INTERVAL_MS 80
 
 struct _TlComparisonWindow {
   AdwApplicationWindow parent_instance;
@@ -19,35 +18,22 @@ struct _TlComparisonWindow {
   GtkMenuButton *after_problems;
   GtkStack *stack;
   AdwBin *view_bin;
-  GtkProgressBar *progress_bar;
+  TlProgress *progress;
   AdwStatusPage *refusal;
 
   TlSides *sides;
   GCancellable *job;
-  guint progress_timer;
 };
 
 G_DEFINE_FINAL_TYPE(TlComparisonWindow, tl_comparison_window, ADW_TYPE_APPLICATION_WINDOW)
-
-static gboolean
-show_progress(gpointer data)
-{
-  TlComparisonWindow *self = data;
-  double fraction = tl_sides_progress(self->sides);
-
-  gtk_stack_set_visible_child_name(self->stack, "loading");
-  if (fraction < 0)
-    gtk_progress_bar_pulse(self->progress_bar);
-  else
-    gtk_progress_bar_set_fraction(self->progress_bar, fraction);
-  return G_SOURCE_CONTINUE;
-}
 
 static void
 show_problems(GtkMenuButton *button, const TlScope *scope, const char *side)
 {
   tl_problems_button_update(button, scope->trace);
   adw_button_content_set_label(ADW_BUTTON_CONTENT(gtk_menu_button_get_child(button)), side);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, side,
+                                 -1);
 }
 
 static void
@@ -74,7 +60,7 @@ on_prepared(gpointer owner, gpointer result, const GError *error)
 {
   TlComparisonWindow *self = owner;
 
-  g_clear_handle_id(&self->progress_timer, g_source_remove);
+  tl_progress_stop(self->progress);
   if (result) {
     show_view(self);
     return;
@@ -113,7 +99,7 @@ prepare(TlComparisonWindow *self, TlSides *sides)
   g_clear_pointer(&self->sides, tl_sides_unref);
   self->sides = sides;
   protect_paths(self);
-  self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
+  tl_progress_start(self->progress, tl_sides_progress, sides);
   tl_job_start(&self->job, &job, tl_sides_ref(sides), self);
 }
 
@@ -150,7 +136,8 @@ tl_comparison_window_dispose(GObject *object)
   TlComparisonWindow *self = TL_COMPARISON_WINDOW(object);
 
   tl_job_cancel(&self->job);
-  g_clear_handle_id(&self->progress_timer, g_source_remove);
+  if (self->sides)
+    tl_progress_stop(self->progress);
   g_clear_pointer(&self->sides, tl_sides_unref);
   G_OBJECT_CLASS(tl_comparison_window_parent_class)->dispose(object);
 }
@@ -165,14 +152,16 @@ tl_comparison_window_class_init(TlComparisonWindowClass *klass)
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
                                       NULL);
 
+  g_type_ensure(TL_TYPE_PROGRESS);
   gtk_widget_class_set_template_from_resource(widget_class, TL_RESOURCE_PATH "/ui/comparison.ui");
   gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, title);
   gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, before_problems);
   gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, after_problems);
   gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, stack);
   gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, view_bin);
-  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, progress_bar);
+  gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, progress);
   gtk_widget_class_bind_template_child(widget_class, TlComparisonWindow, refusal);
+  gtk_widget_class_bind_template_callback(widget_class, gtk_window_close);
 }
 
 static void

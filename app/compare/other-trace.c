@@ -2,6 +2,7 @@
 #include "choosing.h"
 #include "compare/actions.h"
 #include "compare/comparison-window.h"
+#include "controls.h"
 #include "telling.h"
 #include "window.h"
 
@@ -66,11 +67,11 @@ make_row(TlTab *tab)
 }
 
 /* Returns NULL if no other tab shows a trace. */
-static GtkWidget *
+static GtkListBox *
 list_other_tabs(TlTab *selected)
 {
   AdwTabView *tabs = ADW_TAB_VIEW(gtk_widget_get_ancestor(GTK_WIDGET(selected), ADW_TYPE_TAB_VIEW));
-  GtkWidget *list = NULL;
+  GtkListBox *list = NULL;
 
   for (int i = 0; i < adw_tab_view_get_n_pages(tabs); i++) {
     TlTab *tab = TL_TAB(adw_tab_page_get_child(adw_tab_view_get_nth_page(tabs, i)));
@@ -78,9 +79,8 @@ list_other_tabs(TlTab *selected)
     if (tab == selected || !tl_tab_get_view(tab))
       continue;
     if (!list)
-      list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
-                          (const char *[]){"boxed-list", NULL}, NULL);
-    gtk_list_box_append(GTK_LIST_BOX(list), make_row(tab));
+      list = tl_boxed_list_new();
+    gtk_list_box_append(list, make_row(tab));
   }
   return list;
 }
@@ -90,7 +90,7 @@ tl_compare_with(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   /* A trace that is opened from a terminal meanwhile changes which tab is selected. */
   TlTab *tab = tl_window_get_tab(window);
-  GtkWidget *list = list_other_tabs(tab);
+  GtkListBox *list = list_other_tabs(tab);
   if (!list) {
     choose_file(tab);
     return;
@@ -99,7 +99,8 @@ tl_compare_with(GSimpleAction *action, GVariant *parameter, gpointer window)
   AdwMessageDialog *dialog = tl_question_new(
       window, _("Compare With"), _("This tab is Before. Choose the trace that is After."), "file",
       _("Choose _File…"));
-  adw_message_dialog_set_extra_child(dialog, list);
+  tl_set_accessible_name(list, _("After"));
+  adw_message_dialog_set_extra_child(dialog, tl_dialog_list_wrap(list));
   adw_message_dialog_set_response_appearance(dialog, "file", ADW_RESPONSE_DEFAULT);
   g_signal_connect_object(list, "row-activated", G_CALLBACK(on_tab_chosen), tab, G_CONNECT_SWAPPED);
   g_signal_connect_object(dialog, "response::file", G_CALLBACK(choose_file), tab,

@@ -71,8 +71,9 @@ tl_sides_unref(TlSides *sides)
 }
 
 double
-tl_sides_progress(const TlSides *sides)
+tl_sides_progress(gpointer data)
 {
+  const TlSides *sides = data;
   double sum = 0;
   int count = 0;
 

@@ -26,6 +26,6 @@ TlSides *tl_sides_ref(TlSides *sides);
 void tl_sides_unref(TlSides *sides);
 
 /* As tl_opening_progress(). */
-double tl_sides_progress(const TlSides *sides);
+double tl_sides_progress(gpointer data);
 /* The run() of a TlJob whose input is a TlSides. It returns that same one, with no reference. */
 gpointer tl_sides_prepare(gpointer data, GCancellable *cancellable, GError **error);

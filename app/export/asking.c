@@ -1,6 +1,7 @@
 #include "export/asking.h"
 
 #include "choosing.h"
+#include "controls.h"
 #include "telling.h"
 
 #include <glib/gi18n-lib.h>
@@ -90,9 +91,9 @@ tl_export_dialog_add_group(GtkWindow *dialog, const char *title)
   GtkBox *box = GTK_BOX(adw_message_dialog_get_extra_child(ADW_MESSAGE_DIALOG(dialog)));
 
   g_return_if_fail(questions->n_groups < TL_MAX_QUESTIONS);
-  questions->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE,
-                                 "css-classes", (const char *[]){"boxed-list", NULL}, NULL);
+  questions->list = tl_boxed_list_new();
   questions->first_button = NULL;
+  tl_set_accessible_name(questions->list, title);
   gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0F, "margin-top",
                                    questions->n_groups ? 8 : 0, "css-classes",
                                    (const char *[]){"heading", NULL}, NULL));

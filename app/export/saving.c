@@ -1,5 +1,6 @@
 #include "export/saving.h"
 
+#include "controls.h"
 #include "job.h"
 #include "problems.h"
 #include "telling.h"
@@ -160,6 +161,7 @@ start(TlTab *tab, const char *path, Saving content)
                    GTK_PROGRESS_BAR(gtk_progress_bar_new())};
   g_object_set_data_full(G_OBJECT(dialog), WATCH_KEY, watch, watch_free);
 
+  tl_set_accessible_name(watch->bar, _("Exporting…"));
   adw_message_dialog_set_extra_child(dialog, GTK_WIDGET(watch->bar));
   adw_message_dialog_set_response_label(dialog, "close", _("_Cancel"));
   adw_message_dialog_set_default_response(dialog, NULL);

@@ -1,6 +1,6 @@
 #include "record/dialog.h"
 
-#include "application.h"
+#include "places.h"
 #include "record/form.h"
 #include "record/run.h"
 #include "telling.h"

@@ -1,8 +1,8 @@
 #include "record/form.h"
 
-#include "application.h"
 #include "choosing.h"
 #include "job.h"
+#include "places.h"
 #include "record/native/sampler.h"
 #include "record/proc.h"
 #include "record/processes.h"

@@ -6,7 +6,9 @@
 #include "store/describe.h"
 #include "traces.h"
 
+#include <fcntl.h>
 #include <math.h>
+#include <sys/stat.h>
 
 /* Three frames of 300 from @start. Each has a "layout" of @layout, and then @last for 50. */
 static const char *
@@ -215,6 +217,77 @@ test_other_tab(void)
 }
 
 static void
+test_tab_opened_meanwhile(void)
+{
+  open_trace(write_run("second.json", 500, 200, "compose"));
+  open_trace(write_run("first.json", 100, 60, "blit"));
+  press("ctrl+d");
+  wait_until(find_widget(ADW_TYPE_MESSAGE_DIALOG));
+  tl_window_open_each(the_window(), (const char *[]){write_server("third.json"), NULL});
+  wait_until(tl_tab_get_view(tl_window_get_tab(the_window())));
+  click_text_in(find_widget(ADW_TYPE_MESSAGE_DIALOG), "second.json");
+  g_assert_cmpstr(gtk_window_get_title(wait_for_comparison()), ==, "first.json → second.json");
+  close_comparison();
+}
+
+static bool
+is_loading(TlTab *tab, gconstpointer unused)
+{
+  return tl_tab_is_loading(tab);
+}
+
+static void
+test_many_tabs(void)
+{
+  const char *paths[] = {write_before(), NULL};
+
+  for (int i = 0; i < 16; i++)
+    tl_window_open_each(the_window(), paths);
+  wait_until(!tl_window_select_tab(the_window(), is_loading, NULL));
+  settle();
+  press("ctrl+d");
+  wait_until(find_widget(ADW_TYPE_MESSAGE_DIALOG));
+
+  GtkWidget *dialog = find_widget(ADW_TYPE_MESSAGE_DIALOG);
+  wait_until(gtk_window_is_active(GTK_WINDOW(dialog)));
+  g_assert_cmpint(gtk_widget_get_height(dialog), <,
+                  gtk_widget_get_height(GTK_WIDGET(the_window())));
+  click_text_in(dialog, "Cancel");
+  wait_until(!find_widget(ADW_TYPE_MESSAGE_DIALOG));
+}
+
+static void
+test_command_line(void)
+{
+  g_autofree char *program = g_test_build_filename(G_TEST_BUILT, "../../app/tracelane", NULL);
+
+  run_command("'%s' --compare '%s' '%s'", program, write_before(), write_after());
+  wait_until(row_reads("Change", 0, "layout|180.0 µs|600.0 µs|*"));
+  close_comparison();
+  g_assert_cmpint(count_tabs(), ==, 0);
+
+  run_command("sh -c '\"$0\" --compare \"$1\" 2>\"$2\"; test $? = 2' '%s' '%s' '%s'", program,
+              write_before(), test_path("errors"));
+  g_assert_null(find_widget(TL_TYPE_COMPARISON_WINDOW));
+
+  g_autofree char *errors = NULL;
+  g_assert_true(g_file_get_contents(test_path("errors"), &errors, NULL, NULL));
+  g_assert_nonnull(strstr(errors, "--compare takes two traces\n"));
+}
+
+static void
+test_cancel(void)
+{
+  g_assert_no_errno(mkfifo(test_path("silent"), 0600));
+
+  int writer = open(test_path("silent"), O_RDWR | O_CLOEXEC);
+  open_comparison(write_before(), test_path("silent"));
+  click_text("Cancel");
+  wait_until(!find_widget(TL_TYPE_COMPARISON_WINDOW));
+  g_assert_no_errno(close(writer));
+}
+
+static void
 select_range(int from, int to)
 {
   drag(point_at_time(NULL, MICROSECONDS(from)), point_at_time(NULL, MICROSECONDS(to)));
@@ -274,6 +347,10 @@ main(int argc, char **argv)
       {"/comparing/flame-graph", test_flame_graph},
       {"/comparing/timelines", test_timelines},
       {"/comparing/other-tab", test_other_tab},
+      {"/comparing/tab-opened-meanwhile", test_tab_opened_meanwhile},
+      {"/comparing/many-tabs", test_many_tabs},
+      {"/comparing/command-line", test_command_line},
+      {"/comparing/cancel", test_cancel},
       {"/comparing/two-ranges", test_two_ranges},
       {"/comparing/profiles-and-refusals", test_profiles_and_refusals},
   };

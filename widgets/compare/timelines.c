@@ -3,6 +3,7 @@
 #include "analysis/compare/describe.h"
 #include "analysis/compare/twin.h"
 #include "compare/link.h"
+#include "controls.h"
 #include "job.h"
 #include "store/describe.h"
 #include "telling.h"
@@ -245,7 +246,7 @@ add_half(TlTimelinePair *self, TlSide side, const char *title, GtkWidget *ancest
 
   half->timeline = tl_timeline_new(half->state);
   tl_timeline_listen_for_keys(TL_TIMELINE(half->timeline), side == TL_BEFORE ? box : ancestor);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(box), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  tl_set_accessible_name(box, name);
   if (side == TL_AFTER)
     gtk_box_append(GTK_BOX(box), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   gtk_box_append(GTK_BOX(box), bar);

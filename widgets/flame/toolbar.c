@@ -1,5 +1,7 @@
 #include "flame/toolbar.h"
 
+#include "controls.h"
+
 #include <glib/gi18n-lib.h>
 
 GtkLabel *
@@ -27,11 +29,9 @@ tl_flame_update_actions(GtkWidget *owner, const TlFlameView *view, bool can_reve
 static GtkWidget *
 add_button(GtkWidget *box, const char *icon, const char *label, const char *action)
 {
-  GtkWidget *button =
-      g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label, "action-name", action,
-                   "has-frame", FALSE, "focus-on-click", FALSE, NULL);
+  GtkWidget *button = tl_icon_button_new(GTK_TYPE_BUTTON, icon, label);
 
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
   gtk_box_append(GTK_BOX(box), button);
   return button;
 }

@@ -1,6 +1,7 @@
 #include "flame/view.h"
 
 #include "analysis/compare/describe.h"
+#include "controls.h"
 #include "paint/tooltip.h"
 
 #include <glib/gi18n-lib.h>
@@ -238,7 +239,7 @@ tl_flame_view_new(const char *label)
   TlFlameView *self =
       g_object_new(TL_TYPE_FLAME_VIEW, "focusable", TRUE, "hexpand", TRUE, "vexpand", TRUE, NULL);
 
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  tl_set_accessible_name(self, label);
   return self;
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/inspect/events.h"
 #include "base/units.h"
+#include "controls.h"
 #include "table/table-view.h"
 
 #include <glib/gi18n-lib.h>
@@ -146,8 +147,7 @@ tl_events_panel_init(TlEventsPanel *self)
                               _("Every word must match. field=value and cpu=2 look in one place, "
                                 "and -word leaves events out."),
                               NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self->filter), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Filter events"), -1);
+  tl_set_accessible_name(self->filter, _("Filter events"));
   gtk_box_append(toolbar, GTK_WIDGET(self->filter));
   self->status = tl_toolbar_add_status(toolbar);
   gtk_box_append(toolbar, tl_table_view_new_save_button(self->table));

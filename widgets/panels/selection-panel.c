@@ -3,6 +3,7 @@
 #include "analysis/inspect/details.h"
 #include "analysis/inspect/source-code.h"
 #include "analysis/waits/question.h"
+#include "controls.h"
 #include "panels/summary.h"
 #include "table/table-view.h"
 #include "telling.h"
@@ -292,8 +293,7 @@ make_columns(TlSelectionPanel *self)
   self->summary = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "width-request", SUMMARY_WIDTH, "hexpand",
                                FALSE, "hscrollbar-policy", GTK_POLICY_NEVER, "accessible-role",
                                GTK_ACCESSIBLE_ROLE_GROUP, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self->summary), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Selection"), -1);
+  tl_set_accessible_name(self->summary, _("Selection"));
   gtk_box_append(columns, GTK_WIDGET(self->summary));
   for (TlList list = 0; list < TL_N_LISTS; list++) {
     self->lists[list] = add_table(columns, names[list]);

@@ -1,11 +1,13 @@
 #include "panels/source-chooser.h"
 
+#include "controls.h"
 #include "store/describe.h"
 #include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MAX_LABEL_CHARS 24
+#define MAX_NAME_BYTES 100
 #define FEW_THREADS 12
 
 struct _TlSourceChooser {
@@ -35,11 +37,19 @@ selected_changed(TlSourceChooser *self, GParamSpec *spec, GtkDropDown *drop_down
 static void
 bind_label(GtkListItemFactory *factory, GtkListItem *item)
 {
-  g_autofree char *line = tl_line_of(gtk_string_object_get_string(gtk_list_item_get_item(item)));
+  const char *line = gtk_string_object_get_string(gtk_list_item_get_item(item));
 
   gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "label", line, "xalign", 0.0F,
                                              "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
                                              MAX_LABEL_CHARS, "single-line-mode", TRUE, NULL));
+}
+
+/* Takes @name. The open list is as wide as its longest name. */
+static void
+add_name(GtkStringList *names, char *name)
+{
+  gtk_string_list_take(names, tl_short_line_of(name, MAX_NAME_BYTES));
+  g_free(name);
 }
 
 static GtkDropDown *
@@ -56,7 +66,7 @@ add_drop_down(TlSourceChooser *self, GtkStringList *names, const char *label)
   gtk_drop_down_set_factory(drop_down, shortening);
 
   gtk_widget_set_visible(widget, g_list_model_get_n_items(G_LIST_MODEL(names)) > 2);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  tl_set_accessible_name(widget, label);
   g_signal_connect_object(widget, "notify::selected", G_CALLBACK(selected_changed), self,
                           G_CONNECT_SWAPPED);
   gtk_box_append(GTK_BOX(self), widget);
@@ -70,7 +80,7 @@ tl_source_chooser_new(const TlTrace *trace)
   GtkStringList *threads = gtk_string_list_new((const char *[]){_("All Threads"), NULL});
 
   for (TlUtid utid = TL_IDLE_UTID + 1; !trace->timed && utid < trace->thread_limit; utid++)
-    gtk_string_list_take(threads, tl_describe_thread(trace, utid));
+    add_name(threads, tl_describe_thread(trace, utid));
   self->sources = add_drop_down(self, gtk_string_list_new(NULL), _("Slices or samples"));
   self->threads = add_drop_down(self, threads, _("Thread"));
   gtk_drop_down_set_enable_search(self->threads, trace->thread_limit > FEW_THREADS);
@@ -107,7 +117,7 @@ tl_source_chooser_show(TlSourceChooser *self, const TlTrace *trace, GArray *offe
     TlCallSource source = g_array_index(offers, TlCallOffer, i).source;
 
     if (!self->offers)
-      gtk_string_list_take(names, tl_describe_call_source(trace, source));
+      add_name(names, tl_describe_call_source(trace, source));
     if (tl_call_source_equal(source, shown))
       gtk_drop_down_set_selected(self->sources, i);
   }

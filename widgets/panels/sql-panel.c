@@ -4,6 +4,7 @@
 #include "analysis/inspect/query-result.h"
 #include "analysis/inspect/query-session.h"
 #include "base/units.h"
+#include "controls.h"
 #include "table/table-view.h"
 #include "telling.h"
 
@@ -261,8 +262,7 @@ make_editor(TlSqlPanel *self)
                               "wrap-mode", GTK_WRAP_WORD_CHAR, "left-margin", 10, "right-margin",
                               10, "top-margin", 6, "bottom-margin", 6, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->editor), "query");
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self->editor), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("SQL query"), -1);
+  tl_set_accessible_name(self->editor, _("SQL query"));
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->editor, "width-request",
                       MIN_EDITOR_WIDTH, NULL);
 }

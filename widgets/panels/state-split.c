@@ -1,6 +1,7 @@
 #include "panels/state-split.h"
 
 #include "base/units.h"
+#include "controls.h"
 #include "paint/palette.h"
 #include "store/describe.h"
 #include "telling.h"
@@ -79,8 +80,10 @@ add_legend_line(GtkGrid *grid, int line, const TlStateShare *share)
 {
   g_autofree char *words = tl_describe_state(share->state);
   g_autofree char *state = tl_line_of(words);
+  GtkWidget *swatch = tl_state_bar_new(share, 1);
 
-  gtk_grid_attach(grid, tl_state_bar_new(share, 1), 0, line, 1, 1);
+  tl_set_accessible_name(swatch, state);
+  gtk_grid_attach(grid, swatch, 0, line, 1, 1);
   gtk_grid_attach(grid,
                   g_object_new(GTK_TYPE_LABEL, "label", state, "xalign", 0.0, "hexpand", TRUE,
                                "ellipsize", PANGO_ELLIPSIZE_END, NULL),
@@ -114,6 +117,6 @@ tl_state_split_new(GArray *states)
       add_legend_line(grid, (int)i + 1, &shares[i]);
   }
   gtk_widget_set_tooltip_text(GTK_WIDGET(grid), text->str);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(bar), GTK_ACCESSIBLE_PROPERTY_LABEL, text->str, -1);
+  tl_set_accessible_name(bar, text->str);
   return GTK_WIDGET(grid);
 }

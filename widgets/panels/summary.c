@@ -1,7 +1,7 @@
 #include "panels/summary.h"
 
+#include "controls.h"
 #include "panels/state-split.h"
-#include "table/table-view.h"
 #include "telling.h"
 
 #include <glib/gi18n-lib.h>
@@ -29,18 +29,25 @@ make_heading(const TlDetails *details)
 {
   GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
   GtkWidget *title = make_label(details->title, "heading");
-  GtkWidget *copy =
-      g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE,
-                   "action-name", "selection.copy", "tooltip-text", _("Copy Details"), "valign",
-                   GTK_ALIGN_START, "focus-on-click", FALSE, NULL);
+  GtkWidget *copy = tl_icon_button_new(GTK_TYPE_BUTTON, "edit-copy-symbolic", _("Copy Details"));
 
   g_object_set(title, "hexpand", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 2,
                NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(copy), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Copy Details"), -1);
+  g_object_set(copy, "action-name", "selection.copy", "valign", GTK_ALIGN_START, NULL);
   gtk_box_append(GTK_BOX(row), title);
   gtk_box_append(GTK_BOX(row), copy);
   return row;
+}
+
+static GtkWidget *
+make_link(void)
+{
+  GtkWidget *link = g_object_new(GTK_TYPE_BUTTON, "has-frame", FALSE, "halign", GTK_ALIGN_START,
+                                 "focus-on-click", FALSE, NULL);
+
+  gtk_widget_add_css_class(link, "link");
+  gtk_widget_set_cursor_from_name(link, "pointer");
+  return link;
 }
 
 static GtkWidget *
@@ -50,28 +57,24 @@ make_value(const TlFact *fact, guint index)
   if (!fact->target.lane)
     return label;
 
-  GtkWidget *link = g_object_new(GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, "halign",
-                                 GTK_ALIGN_START, "focus-on-click", FALSE, NULL);
+  GtkWidget *link = make_link();
   g_autofree char *name =
       g_strdup_printf("%s: %s", fact->label, gtk_label_get_text(GTK_LABEL(label)));
 
-  gtk_widget_add_css_class(link, "link");
-  gtk_widget_set_cursor_from_name(link, "pointer");
+  gtk_button_set_child(GTK_BUTTON(link), label);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(link), "u", index);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(link), "selection.follow");
-  gtk_accessible_update_property(GTK_ACCESSIBLE(link), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  tl_set_accessible_name(link, name);
   return link;
 }
 
 static GtkWidget *
 make_why_button(void)
 {
-  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", _("Why Was It Waiting?"),
-                                   "action-name", "panels.explain-waits", "has-frame", FALSE,
-                                   "halign", GTK_ALIGN_START, "focus-on-click", FALSE, NULL);
+  GtkWidget *button = make_link();
 
-  gtk_widget_add_css_class(button, "link");
-  gtk_widget_set_cursor_from_name(button, "pointer");
+  g_object_set(button, "label", _("Why Was It Waiting?"), "action-name", "panels.explain-waits",
+               NULL);
   return button;
 }
 
@@ -148,7 +151,6 @@ tl_hints_new(void)
 
   GtkWidget *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", box, "accessible-role",
                                      GTK_ACCESSIBLE_ROLE_GROUP, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(scrolled), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Selection"), -1);
+  tl_set_accessible_name(scrolled, _("Selection"));
   return scrolled;
 }

@@ -288,7 +288,6 @@ tl_histogram_view_new(TlViewState *state)
       g_object_new(TL_TYPE_HISTOGRAM_VIEW, "focusable", TRUE, "width-request", WIDTH, NULL);
 
   self->state = g_object_ref(state);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Histogram of durations"), -1);
+  tl_set_accessible_name(self, _("Histogram of durations"));
   return self;
 }

@@ -9,8 +9,8 @@
 /* An instant is zoomed to by this much each time. */
 #define INSTANT_ZOOM 0.1
 
-void
-tl_timeline_scroll_to_rows(TlTimeline *self, bool pinned, TlRows rows)
+static void
+scroll_to_rows(TlTimeline *self, bool pinned, TlRows rows)
 {
   TlScene scene = tl_timeline_get_scene(self);
   TlRows area = tl_scene_area(&scene, pinned);
@@ -49,7 +49,7 @@ tl_timeline_scroll_to_selection(TlTimeline *self)
   if (!band->pinned && !band->members)
     tl_scene_sticky_heading(&scene, &sticky);
   if (rows.top < sticky.bottom || rows.bottom > area.bottom)
-    tl_timeline_scroll_to_rows(self, band->pinned, rows);
+    scroll_to_rows(self, band->pinned, rows);
 }
 
 static TlViewport

@@ -77,7 +77,6 @@ void tl_timeline_hold(TlTimeline *self, TlMotion motion);
 void tl_timeline_release(TlTimeline *self, TlMotion motion);
 
 /* reveal.c */
-void tl_timeline_scroll_to_rows(TlTimeline *self, bool pinned, TlRows rows);
 void tl_timeline_scroll_to_selection(TlTimeline *self);
 /* Returns false if nothing is selected. */
 bool tl_timeline_selected_times(TlTimeline *self, gint64 *from, gint64 *to);

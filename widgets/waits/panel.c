@@ -25,10 +25,9 @@ get_waits(TlWaitsPanel *self)
 static void
 set_shortened(GtkLabel *label, const char *text, gsize max_size)
 {
-  g_autoptr(GString) line = g_string_new(NULL);
+  g_autofree char *line = tl_short_line_of(text ? text : "", max_size);
 
-  tl_append_shortened(line, text ? text : "", max_size);
-  gtk_label_set_text(label, line->str);
+  gtk_label_set_text(label, line);
   gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
 }
 
@@ -159,10 +158,8 @@ offer_threads(TlWaitsPanel *self, const TlTrace *trace, GArray *threads)
 
   for (guint i = 0; i < threads->len; i++) {
     g_autofree char *name = tl_describe_thread(trace, g_array_index(threads, TlUtid, i));
-    GString *shortened = g_string_new(NULL);
 
-    tl_append_shortened(shortened, name, MAX_NAME_BYTES);
-    gtk_string_list_take(names, g_string_free(shortened, FALSE));
+    gtk_string_list_take(names, tl_short_line_of(name, MAX_NAME_BYTES));
   }
   g_clear_pointer(&self->offered, g_array_unref);
   gtk_drop_down_set_model(self->chooser, G_LIST_MODEL(names));

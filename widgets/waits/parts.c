@@ -1,4 +1,5 @@
 /* The widgets of the Waits panel. */
+#include "controls.h"
 #include "waits/panel-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -21,10 +22,8 @@ add_label(GtkBox *box, const char *style)
 static gpointer
 add_button(GtkBox *toolbar, GType type, const char *icon, const char *name)
 {
-  GtkWidget *button = g_object_new(type, "icon-name", icon, "tooltip-text", name, "has-frame",
-                                   FALSE, "focus-on-click", FALSE, NULL);
+  GtkWidget *button = tl_icon_button_new(type, icon, name);
 
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   gtk_box_append(toolbar, button);
   return button;
 }
@@ -37,8 +36,7 @@ make_toolbar(TlWaitsPanel *self)
       gtk_drop_down_new(NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
 
   self->chooser = GTK_DROP_DOWN(chooser);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(chooser), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Thread"), -1);
+  tl_set_accessible_name(chooser, _("Thread"));
   gtk_box_append(toolbar, chooser);
   self->thread = add_label(toolbar, "heading");
   gtk_label_set_wrap(self->thread, FALSE);

@@ -1,5 +1,6 @@
 #include "waits/share-bar.h"
 
+#include "controls.h"
 #include "panels/state-split.h"
 
 #define BAR_HEIGHT 10
@@ -61,8 +62,7 @@ tl_share_bar_new(const TlWaitSummary *summary)
   GtkWidget *bar = tl_state_bar_new(parts, shares->len);
   g_object_set(bar, "content-height", BAR_HEIGHT, "has-tooltip", TRUE, NULL);
   gtk_widget_set_cursor_from_name(bar, "pointer");
-  gtk_accessible_update_property(GTK_ACCESSIBLE(bar), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 summary->sentence, -1);
+  tl_set_accessible_name(bar, summary->sentence);
   g_signal_connect(bar, "query-tooltip", G_CALLBACK(on_query_tooltip), shares);
   g_signal_connect(click, "released", G_CALLBACK(on_released), shares);
   gtk_widget_add_controller(bar, GTK_EVENT_CONTROLLER(click));

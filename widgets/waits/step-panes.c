@@ -3,6 +3,7 @@
 #include "analysis/waits/rows.h"
 #include "job.h"
 #include "table/table-view.h"
+#include "telling.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -49,11 +50,10 @@ find_details(gpointer input, GCancellable *cancellable, GError **error)
 static void
 fill_pane(const Pane *pane, const TlWaitPane *content)
 {
-  g_autoptr(GString) title = g_string_new(NULL);
+  g_autofree char *title = tl_short_line_of(content->title ? content->title : "", MAX_TITLE_BYTES);
 
-  tl_append_shortened(title, content->title ? content->title : "", MAX_TITLE_BYTES);
-  gtk_label_set_text(pane->title, title->str);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(pane->title), title->str);
+  gtk_label_set_text(pane->title, title);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(pane->title), title);
   gtk_widget_set_visible(pane->box, content->title != NULL);
   /* It is cleared first, so that it forgets how it was sorted. */
   tl_table_view_set_rows(pane->table, NULL);
