@@ -15,6 +15,7 @@
 #define CYCLES 100
 /* For all the cycles together, over which GTK itself keeps up to half of this. */
 #define HEAP_ALLOWANCE (500 << 10)
+#define REST G_TIME_SPAN_SECOND
 #define LARGE_TRACE_SLICES 30000
 
 #ifdef __SANITIZE_ADDRESS__
@@ -29,6 +30,20 @@ heap_in_use(void)
 }
 #endif
 
+/* More than the allowance is freed only a moment after the last widget has gone. */
+static gint64
+heap_at_rest(void)
+{
+  wait_for_widgets_to_be_freed();
+  for (size_t earlier = SIZE_MAX; heap_in_use() < earlier;) {
+    gint64 end = g_get_monotonic_time() + REST;
+
+    earlier = heap_in_use();
+    wait_until(g_get_monotonic_time() > end);
+  }
+  return (gint64)heap_in_use();
+}
+
 static void
 assert_no_growth(void (*cycle)(const char *path))
 {
@@ -39,14 +54,12 @@ assert_no_growth(void (*cycle)(const char *path))
   gtk_window_set_default_size(GTK_WINDOW(the_window()), 640, 480);
   for (int i = 0; i < FIRST_CYCLES; i++)
     cycle(path);
-  wait_for_widgets_to_be_freed();
 
-  gint64 before = (gint64)heap_in_use();
+  gint64 before = heap_at_rest();
   for (int i = 0; i < CYCLES; i++)
     cycle(path);
-  wait_for_widgets_to_be_freed();
 
-  gint64 growth = (gint64)heap_in_use() - before;
+  gint64 growth = heap_at_rest() - before;
   g_test_message("The heap grew by %" G_GINT64_FORMAT " bytes", growth);
   g_assert_cmpint(growth, <, HEAP_ALLOWANCE);
 }
