@@ -21,7 +21,7 @@ tl_view_save(TlViewState *state, GtkAdjustment *scroll)
   view->scroll = (gint64)gtk_adjustment_get_value(scroll);
   if (viewport.span < tl_view_state_get_bounds(state).span) {
     view->start = viewport.start;
-    view->span = llround(fmin(viewport.span, TL_MAX_TIME));
+    view->span = llround(fmin(viewport.span, (double)TL_MAX_TIME));
   }
   return view->span || view->scroll || view->tracks->len ? g_steal_pointer(&view) : NULL;
 }

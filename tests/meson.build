@@ -9,6 +9,9 @@ test_environment = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
 })
 
+cli_test_environment = test_environment
+cli_test_environment.set('TRACELANE_CLI', cli.full_path())
+
 subdir('support')
 
 # Each folder adds {'name': files(...)} for its test programs.

@@ -58,9 +58,10 @@ waker_value(const TlTrace *trace, const TlWaitStep *step)
 {
   static const char *const words[] = {
       [TL_WAKER_INTERRUPT] = "interrupt", [TL_WAKER_IDLE] = "idle", [TL_WAKER_IMPOSSIBLE] = "lost"};
+  TlItem state = tl_wait_step_state(trace, step);
 
-  if (step->kind == TL_WAIT_RUNNABLE &&
-      tl_item_get(tl_wait_step_state(trace, step), TL_STATE_WAKEUP) == TL_WOKEN_EARLY)
+  if (step->kind == TL_WAIT_RUNNABLE && state.lane &&
+      tl_item_get(state, TL_STATE_WAKEUP) == TL_WOKEN_EARLY)
     return tl_value_text("early");
   return step->interrupt ? name_value(trace, step->interrupt) : tl_value_text(words[step->waker]);
 }

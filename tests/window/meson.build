@@ -17,7 +17,7 @@ foreach name : ['comparing', 'exporting', 'moving', 'noting', 'opening', 'record
     args: executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
     depends: [app, cli, drag_source, record_workload],
     # GTK's own drops and file chooser leak, in ways that no suppression can name.
-    env: name in ['exporting', 'opening'] ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
+    env: name in ['exporting', 'noting', 'opening'] ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
     suite: 'window',
     protocol: 'tap',
     timeout: 300,
@@ -42,6 +42,8 @@ stand_ins_dep = declare_dependency(
 foreach name, sources : {'abuse': ['hands.c', 'moves.c'], 'memory': [], 'names': []}
   test('window-' + name, find_program('on-private-desktop'),
     args: executable('test-' + name, 'test-' + name + '.c', sources, dependencies: stand_ins_dep),
+    # GDK loses a few of its own events under random input. The test checks the widgets itself.
+    env: name == 'abuse' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
     suite: 'window',
     protocol: 'tap',
     timeout: 900,

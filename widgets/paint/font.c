@@ -135,12 +135,9 @@ tl_font_measure(TlFont *font, const char *text)
 
 /* Unicode's noncharacters make Cairo fail a PDF, and two of them are not allowed in XML. */
 static bool
-can_be_drawn(gunichar character)
+is_noncharacter(gunichar character)
 {
-  bool is_noncharacter =
-      (character & 0xfffe) == 0xfffe || (character >= 0xfdd0 && character <= 0xfdef);
-
-  return tl_is_printable(character) && !is_noncharacter;
+  return (character & 0xfffe) == 0xfffe || (character >= 0xfdd0 && character <= 0xfdef);
 }
 
 static void
@@ -150,12 +147,15 @@ copy_as_one_line(GString *label, const char *text)
 
   while (size > 0 && (text[size] & 0xc0) == 0x80)
     size--;
-  g_string_append_len(g_string_truncate(label, 0), text, (gssize)size);
-  for (char *at = label->str; *at; at = g_utf8_next_char(at)) {
-    if (!g_ascii_isprint(*at) && !can_be_drawn(g_utf8_get_char(at))) {
-      g_string_erase(label, at - label->str, g_utf8_next_char(at) - at - 1);
-      *at = ' ';
-    }
+  g_string_truncate(label, 0);
+  for (const char *at = text; at < text + size; at = g_utf8_next_char(at)) {
+    if (g_ascii_isprint(*at))
+      g_string_append_c(label, *at);
+    else if (is_noncharacter(g_utf8_get_char(at)))
+      g_string_append(label, "\ufffd");
+    else
+      g_string_append_unichar(label,
+                              tl_is_printable(g_utf8_get_char(at)) ? g_utf8_get_char(at) : ' ');
   }
 }
 

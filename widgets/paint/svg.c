@@ -57,12 +57,8 @@ static void
 append_escaped(GString *element, const char *text)
 {
   g_autofree char *escaped = g_markup_escape_text(text, -1);
-  g_autoptr(GString) valid = g_string_new(escaped);
 
-  /* XML allows these two in no form. */
-  g_string_replace(valid, "\xef\xbf\xbe", "\ufffd", 0);
-  g_string_replace(valid, "\xef\xbf\xbf", "\ufffd", 0);
-  g_string_append(element, valid->str);
+  g_string_append(element, escaped);
 }
 
 /* CSS drops the whole list for an unquoted name such as "Source Sans 3". */

@@ -121,7 +121,8 @@ tl_timeline_add_note(TlTimeline *self)
   gint64 from;
   gint64 to;
 
-  if (!tl_view_state_get_notebook(self->state))
+  /* The popover would get the release of a press that it never saw, which GTK warns of. */
+  if (!tl_view_state_get_notebook(self->state) || self->drag.kind != TL_DRAG_NONE)
     return;
   if (!tl_timeline_selected_times(self, &from, &to))
     from = to = tl_viewport_time(scene.view, position >= 0 && position <= 1 ? position : 0.5);
