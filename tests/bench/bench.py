@@ -138,7 +138,7 @@ class Bench(Programs):
     def run_workload(self, workload: Workload) -> None:
         trace = self.inputs / workload.name
         rows, problems = self.count_rows(trace, workload.table, "problem")
-        if rows != workload.events or problems:
+        if rows != workload.events or problems != workload.problems:
             raise Failure(
                 f"{workload.events} rows were written, but {rows} loaded, with {problems} problems"
             )

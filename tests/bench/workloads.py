@@ -28,6 +28,7 @@ class Workload:
     time_target: float | None = None
     memory_target: int | None = None
     is_ctf: bool = False
+    problems: int = 0
     # The program that compresses it.
     compressor: str | None = None
 
@@ -42,7 +43,8 @@ WORKLOADS = [
     Workload("perfetto-sched", write_perfetto.sched, 4_000_000, "sched", 6.0, 100),
     Workload("ftrace", write_text.ftrace, 1_000_000, "sched", 2.3, 150),
     Workload("ctf-sched", write_lttng.ctf_sched, 4_000_000, "sched", 1.5, 100, is_ctf=True),
-    Workload("ust-calls", write_lttng.ctf_calls, 1_000_000, "slice", is_ctf=True),
+    # Its one problem is that no binary is known for its addresses.
+    Workload("ust-calls", write_lttng.ctf_calls, 1_000_000, "slice", is_ctf=True, problems=1),
     Workload("ltt", write_lttng.ltt, 1_000_000, "sched"),
     Workload("v8-profile", write_json.v8_profile, 400_000, "sample"),
     Workload("speedscope", write_json.speedscope, 400_000, "sample"),
