@@ -125,6 +125,18 @@ quit(GSimpleAction *action, GVariant *parameter, gpointer application)
   g_list_foreach(windows, (GFunc)(GCallback)gtk_window_close, NULL);
 }
 
+/* GTK 4.8 remembers the last widget that was hidden with the focus in it, until the next frame. If
+ * a second one follows before then, it leaks the first, and with it a whole trace. */
+static gboolean
+drop_hidden_focus(GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer data)
+{
+  GtkWidget *widget = g_value_get_object(values);
+
+  if (gtk_widget_is_focus(widget))
+    gtk_root_set_focus(gtk_widget_get_root(widget), NULL);
+  return TRUE;
+}
+
 static void
 tl_application_startup(GApplication *application)
 {
@@ -144,9 +156,14 @@ tl_application_startup(GApplication *application)
       {"win.search", "<Control>f"},
   };
 
+  /* A class has no signals until it is first used. */
+  g_autoptr(GTypeClass) widget_class = g_type_class_ref(GTK_TYPE_WIDGET);
+
   G_APPLICATION_CLASS(tl_application_parent_class)->startup(application);
   g_set_application_name("Tracelane");
   gtk_window_set_default_icon_name(TL_APP_ID);
+  g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, drop_hidden_focus, NULL,
+                             NULL);
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                   application);
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)

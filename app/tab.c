@@ -2,7 +2,6 @@
 
 #include "bin-focus.h"
 #include "choosing.h"
-#include "controls.h"
 #include "opening.h"
 #include "places.h"
 #include "progress.h"
@@ -142,7 +141,6 @@ show_trace(TlTab *self, TlLayout *layout)
   TlNotebook *notebook = tl_notebook_new(tl_layout_trace(layout), &unreadable);
 
   set_paths(self, tl_opening_paths(self->opening));
-  tl_drop_focus(self->view_bin);
   adw_bin_set_child(self->view_bin, tl_trace_view_new(layout, notebook, tl_tab_get_view(self)));
   update_clock_banner(self, tl_layout_trace(layout));
   g_signal_connect_object(notebook, "failed", G_CALLBACK(on_notes_failed), self, G_CONNECT_SWAPPED);

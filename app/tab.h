@@ -19,7 +19,7 @@ void tl_tab_shift(TlTab *self, const gint64 *shifts);
 /* Loads its paths again, and from now on looks for binaries in @folders too. */
 void tl_tab_add_symbols(TlTab *self, const char *const *folders);
 void tl_tab_cancel(TlTab *self);
-/* Lets go of its trace, since GTK 4.8 may keep a tab for ever that was hidden with the focus. */
+/* Lets go of its trace, which would otherwise last as long as the animation of its closing. */
 void tl_tab_empty(TlTab *self);
 
 const char *const *tl_tab_get_paths(TlTab *self);

@@ -3,7 +3,6 @@
 #include "aligning.h"
 #include "choosing.h"
 #include "compare/actions.h"
-#include "controls.h"
 #include "drop.h"
 #include "export/actions.h"
 #include "notes.h"
@@ -164,7 +163,6 @@ static gboolean
 on_page_closing(TlWindow *self, AdwTabPage *page)
 {
   tl_tab_cancel(TL_TAB(adw_tab_page_get_child(page)));
-  tl_drop_focus(adw_tab_page_get_child(page));
   return GDK_EVENT_PROPAGATE;
 }
 

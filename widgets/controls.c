@@ -82,18 +82,6 @@ tl_pop_up(gpointer widget, GtkWidget **slot, GtkPopover *popover, double x, doub
 void
 tl_pop_down(GtkWidget *popover)
 {
-  if (popover) {
-    tl_drop_focus(popover);
+  if (popover)
     gtk_popover_popdown(GTK_POPOVER(popover));
-  }
-}
-
-void
-tl_drop_focus(gpointer widget)
-{
-  GtkRoot *root = gtk_widget_get_root(widget);
-  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
-
-  if (focus && (focus == widget || gtk_widget_is_ancestor(focus, widget)))
-    gtk_root_set_focus(root, NULL);
 }

@@ -26,12 +26,8 @@ void tl_menu_add(GMenu *menu, const char *label, const char *action, const char 
 GtkPopover *tl_context_menu_new(GMenuModel *menu);
 
 /* Shows @popover at a point of @widget, in place of any that is in @slot. The widget presents what
- * is in the slot when it is allocated, pops it down when unmapped, and unparents it when
+ * is in the slot when it is allocated, pops it down once unmapped, and unparents it when
  * disposed. */
 void tl_pop_up(gpointer widget, GtkWidget **slot, GtkPopover *popover, double x, double y);
-/* Left to itself, GTK 4.8 would leak an ancestor and keep the keyboard grabbed. It can be NULL. */
+/* Left to itself, GTK 4.8 would keep the keyboard grabbed. @popover can be NULL. */
 void tl_pop_down(GtkWidget *popover);
-
-/* Leaves the window with no focus if it is in @widget, which is about to be removed or hidden.
- * GTK 4.8 can otherwise keep @widget for ever, and with it a whole trace. */
-void tl_drop_focus(gpointer widget);

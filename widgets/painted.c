@@ -64,8 +64,8 @@ tl_painted_unmap(GtkWidget *widget)
 {
   TlPaintedPrivate *priv = tl_painted_get_instance_private(TL_PAINTED(widget));
 
-  tl_pop_down(priv->popover);
   GTK_WIDGET_CLASS(tl_painted_parent_class)->unmap(widget);
+  tl_pop_down(priv->popover);
 }
 
 static void

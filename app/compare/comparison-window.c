@@ -2,7 +2,6 @@
 
 #include "choosing.h"
 #include "compare/view.h"
-#include "controls.h"
 #include "places.h"
 #include "problems.h"
 #include "progress.h"
@@ -45,7 +44,6 @@ show_view(TlComparisonWindow *self)
 
   tl_view_state_set_scope(before, sides->scopes[TL_BEFORE]);
   tl_view_state_set_scope(after, sides->scopes[TL_AFTER]);
-  tl_drop_focus(self->view_bin);
   adw_bin_set_child(self->view_bin, tl_comparison_view_new((TlViewState *[]){before, after},
                                                            (const char *const *)sides->titles));
   show_problems(self->before_problems, sides->scopes[TL_BEFORE], _("Before"));

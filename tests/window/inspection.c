@@ -98,9 +98,8 @@ note_widget(GSignalInvocationHint *hint, guint n_values, const GValue *values, g
 {
   gpointer widget = g_value_get_object(values);
 
-  /* For tabs, see tl_tab_empty(). The test's own window stays open, and the driver checks it. */
-  if (g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Tl") && !TL_IS_TAB(widget) &&
-      widget != the_window())
+  /* The test's own window stays open, and the driver checks it. */
+  if (g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Tl") && widget != the_window())
     note_object(widget);
   if (TL_IS_TRACE_VIEW(widget))
     note_object(tl_trace_view_get_state(widget));

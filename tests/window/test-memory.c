@@ -5,6 +5,7 @@
 #include "inspection.h"
 #include "panels.h"
 #include "screen.h"
+#include "table/table-view.h"
 #include "traces.h"
 
 #include <malloc.h>
@@ -154,6 +155,22 @@ test_open_popover(void)
   wait_for_widgets_to_be_freed();
 }
 
+static void
+test_hidden_twice_with_focus(void)
+{
+  watch_widgets();
+  open_server();
+  tl_panels_show(find_widget(TL_TYPE_PANELS), TL_PANEL_STATISTICS);
+  wait_until(row_reads("Name", 0, "*"));
+
+  GtkWidget *table = find_widget(TL_TYPE_TABLE_VIEW);
+  g_assert_true(gtk_widget_grab_focus(table));
+  gtk_widget_set_visible(table, FALSE);
+  gtk_widget_set_visible(find_widget(TL_TYPE_PANELS), FALSE);
+  close_tab();
+  wait_for_widgets_to_be_freed();
+}
+
 static const char *
 write_large_trace(const char *name)
 {
@@ -246,6 +263,7 @@ main(int argc, char **argv)
       {"/memory/panels-and-notes", test_panels_and_notes},
       {"/memory/comparing", test_comparing},
       {"/memory/open-popover", test_open_popover},
+      {"/memory/hidden-twice-with-focus", test_hidden_twice_with_focus},
       {"/memory/none-and-no-disk", test_no_memory_and_no_disk},
       {"/memory/file-changes-while-open", test_file_changes_while_open},
       {"/memory/closing-while-loading", test_closing_while_loading},

@@ -307,10 +307,10 @@ tl_table_view_unmap(GtkWidget *widget)
 {
   TlTableView *self = TL_TABLE_VIEW(widget);
 
-  tl_pop_down(self->menu);
   self->sort_postponed = self->sorting != NULL;
   tl_job_cancel(&self->sorting);
   GTK_WIDGET_CLASS(tl_table_view_parent_class)->unmap(widget);
+  tl_pop_down(self->menu);
 }
 
 static void
