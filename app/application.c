@@ -7,6 +7,7 @@
 #include "places.h"
 #include "window.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 
@@ -125,6 +126,15 @@ quit(GSimpleAction *action, GVariant *parameter, gpointer application)
   g_list_foreach(windows, (GFunc)(GCallback)gtk_window_close, NULL);
 }
 
+/* Closing the windows keeps their notes and views, and removes an unfinished export. A second
+ * signal ends the program at once. */
+static gboolean
+quit_on_signal(gpointer application)
+{
+  g_action_group_activate_action(application, "quit", NULL);
+  return G_SOURCE_REMOVE;
+}
+
 /* GTK 4.8 remembers the last widget that was hidden with the focus in it, until the next frame. If
  * a second one follows before then, it leaks the first, and with it a whole trace. */
 static gboolean
@@ -164,6 +174,8 @@ tl_application_startup(GApplication *application)
   gtk_window_set_default_icon_name(TL_APP_ID);
   g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, drop_hidden_focus, NULL,
                              NULL);
+  g_unix_signal_add(SIGINT, quit_on_signal, application);
+  g_unix_signal_add(SIGTERM, quit_on_signal, application);
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                   application);
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)

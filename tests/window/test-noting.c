@@ -101,6 +101,29 @@ test_all_comes_back_after_a_move(void)
 }
 
 static void
+test_all_is_kept_at_sigterm(void)
+{
+  open_server();
+  click(point_of_name(find_band("CPUs")));
+  press("m");
+  wait_until(find_widget(GTK_TYPE_POPOVER));
+  type_text("half writ");
+
+  g_autoptr(TlTrace) trace = tl_trace_ref(tl_view_state_get_trace(the_state()));
+  raise(SIGTERM);
+  wait_until(!the_window());
+
+  g_autoptr(TlNotebook) notebook = tl_notebook_new(trace, NULL);
+  const GPtrArray *notes = tl_notebook_get_notes(notebook);
+  g_assert_cmpuint(notes->len, ==, 1);
+  g_assert_cmpstr(((const TlNote *)notes->pdata[0])->text, ==, "half writ");
+
+  g_autoptr(TlNotes) kept = tl_notes_read_kept(trace);
+  g_assert_nonnull(kept->view);
+  g_assert_cmpuint(kept->view->tracks->len, ==, 1);
+}
+
+static void
 test_colleague_opens_the_file(void)
 {
   TlViewport view = pin_fold_zoom_and_note();
@@ -171,6 +194,7 @@ main(int argc, char **argv)
   static const WindowTest tests[] = {
       {"/noting/write-change-delete", test_write_change_and_delete},
       {"/noting/comes-back", test_all_comes_back_after_a_move},
+      {"/noting/sigterm", test_all_is_kept_at_sigterm},
       {"/noting/colleague", test_colleague_opens_the_file},
       {"/noting/align", test_align_and_reopen},
   };
