@@ -48,6 +48,10 @@ tl_add_controller(gpointer widget, gpointer controller, const char *signal, GCal
 {
   g_signal_connect_swapped(controller, signal, callback, widget);
   gtk_widget_add_controller(widget, controller);
+  /* A gesture holds the pressed widget until the release, which a hidden one never gets. */
+  if (GTK_IS_GESTURE(controller))
+    g_signal_connect_object(widget, "unmap", G_CALLBACK(gtk_event_controller_reset), controller,
+                            G_CONNECT_SWAPPED);
   return controller;
 }
 

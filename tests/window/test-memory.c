@@ -155,15 +155,33 @@ test_open_popover(void)
   wait_for_widgets_to_be_freed();
 }
 
-static void
-test_hidden_twice_with_focus(void)
+static GtkWidget *
+open_table(void)
 {
   watch_widgets();
   open_server();
   tl_panels_show(find_widget(TL_TYPE_PANELS), TL_PANEL_STATISTICS);
   wait_until(row_reads("Name", 0, "*"));
+  return find_widget(TL_TYPE_TABLE_VIEW);
+}
 
-  GtkWidget *table = find_widget(TL_TYPE_TABLE_VIEW);
+static void
+test_hidden_while_pressed(void)
+{
+  Point point = middle_of(open_table());
+
+  begin_drag(BUTTON_LEFT, point, point);
+  press("ctrl+2");
+  release_button(BUTTON_LEFT);
+  close_tab();
+  wait_for_widgets_to_be_freed();
+}
+
+static void
+test_hidden_twice_with_focus(void)
+{
+  GtkWidget *table = open_table();
+
   g_assert_true(gtk_widget_grab_focus(table));
   gtk_widget_set_visible(table, FALSE);
   gtk_widget_set_visible(find_widget(TL_TYPE_PANELS), FALSE);
@@ -263,6 +281,7 @@ main(int argc, char **argv)
       {"/memory/panels-and-notes", test_panels_and_notes},
       {"/memory/comparing", test_comparing},
       {"/memory/open-popover", test_open_popover},
+      {"/memory/hidden-while-pressed", test_hidden_while_pressed},
       {"/memory/hidden-twice-with-focus", test_hidden_twice_with_focus},
       {"/memory/none-and-no-disk", test_no_memory_and_no_disk},
       {"/memory/file-changes-while-open", test_file_changes_while_open},

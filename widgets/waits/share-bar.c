@@ -4,6 +4,7 @@
 #include "panels/state-split.h"
 
 #define BAR_HEIGHT 10
+#define SHARES_KEY "shares"
 
 static double
 total_time(const GArray *shares)
@@ -16,8 +17,9 @@ total_time(const GArray *shares)
 }
 
 static const TlWaitShare *
-share_at(GtkWidget *bar, const GArray *shares, double x)
+share_at(GtkWidget *bar, double x)
 {
+  const GArray *shares = g_object_get_data(G_OBJECT(bar), SHARES_KEY);
   double time = total_time(shares) * x / MAX(gtk_widget_get_width(bar), 1);
   const TlWaitShare *share = &g_array_index(shares, TlWaitShare, 0);
 
@@ -27,19 +29,16 @@ share_at(GtkWidget *bar, const GArray *shares, double x)
 }
 
 static gboolean
-on_query_tooltip(GtkWidget *bar, int x, int y, gboolean keyboard, GtkTooltip *tooltip,
-                 const GArray *shares)
+on_query_tooltip(GtkWidget *bar, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
 {
-  gtk_tooltip_set_text(tooltip, share_at(bar, shares, x)->text);
+  gtk_tooltip_set_text(tooltip, share_at(bar, x)->text);
   return TRUE;
 }
 
 static void
-on_released(GtkEventController *click, int n_presses, double x, double y, const GArray *shares)
+on_released(GtkWidget *bar, int n_presses, double x)
 {
-  GtkWidget *bar = gtk_event_controller_get_widget(click);
-
-  gtk_widget_activate_action(bar, "waits.reveal", "u", share_at(bar, shares, x)->longest);
+  gtk_widget_activate_action(bar, "waits.reveal", "u", share_at(bar, x)->longest);
 }
 
 GtkWidget *
@@ -50,7 +49,6 @@ tl_share_bar_new(const TlWaitSummary *summary)
       [TL_WAIT_RUNNING] = "Running", [TL_WAIT_RUNNABLE] = "R", [TL_WAIT_BLOCKED] = "D"};
   GArray *shares = summary->shares;
   g_autofree TlStateShare *parts = g_new(TlStateShare, shares->len);
-  GtkGesture *click = gtk_gesture_click_new();
 
   for (guint i = 0; i < shares->len; i++) {
     const TlWaitShare *share = &g_array_index(shares, TlWaitShare, i);
@@ -63,8 +61,8 @@ tl_share_bar_new(const TlWaitSummary *summary)
   g_object_set(bar, "content-height", BAR_HEIGHT, "has-tooltip", TRUE, NULL);
   gtk_widget_set_cursor_from_name(bar, "pointer");
   tl_set_accessible_name(bar, summary->sentence);
-  g_signal_connect(bar, "query-tooltip", G_CALLBACK(on_query_tooltip), shares);
-  g_signal_connect(click, "released", G_CALLBACK(on_released), shares);
-  gtk_widget_add_controller(bar, GTK_EVENT_CONTROLLER(click));
+  g_object_set_data(G_OBJECT(bar), SHARES_KEY, shares);
+  g_signal_connect(bar, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
+  tl_add_controller(bar, gtk_gesture_click_new(), "released", G_CALLBACK(on_released));
   return bar;
 }
