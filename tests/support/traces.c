@@ -16,6 +16,8 @@ void
 test_init(int *argc, char ***argv)
 {
   setlocale(LC_CTYPE, "C.UTF-8");
+  /* GTest draws its own seed from this one. */
+  g_random_set_seed(1);
   g_test_init(argc, argv, NULL);
 }
 

@@ -30,5 +30,6 @@ char *test_result_text(const TlResult *result);
   }                                                                                                \
   G_STMT_END
 
-/* g_test_init(), with a temporary folder for each test. */
+/* g_test_init(), with a temporary folder for each test. g_test_rand_int() gives the same numbers in
+ * every run, unless --seed asks for others. */
 void test_init(int *argc, char ***argv);

@@ -1,4 +1,5 @@
 #include "formats/json/scanner.h"
+#include "traces.h"
 
 #include <json-glib/json-glib.h>
 
@@ -249,7 +250,7 @@ test_times(void)
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, NULL);
+  test_init(&argc, &argv);
   g_test_add_func("/json/scanner/agrees-with-json-glib", test_agrees_with_json_glib);
   g_test_add_func("/json/scanner/window-edge-in-every-token", test_window_edge_in_every_token);
   g_test_add_func("/json/scanner/every-prefix-is-cut", test_every_prefix_is_cut);

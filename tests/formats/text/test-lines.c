@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "formats/text/lines.h"
+#include "traces.h"
 
 static GString *
 random_text(void)
@@ -144,7 +145,7 @@ test_searching(void)
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, NULL);
+  test_init(&argc, &argv);
   g_test_add_func("/lines/any-pieces", test_any_pieces);
   g_test_add_func("/lines/long-line", test_long_line);
   g_test_add_func("/span/integers", test_integers);
