@@ -22,6 +22,12 @@ close_dialog(gpointer dialog)
   g_object_unref(dialog);
 }
 
+static int
+compare_paths(gconstpointer first, gconstpointer second)
+{
+  return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
 static void
 on_response(GtkFileChooser *chooser, int response, GtkWidget *owner)
 {
@@ -42,6 +48,8 @@ on_response(GtkFileChooser *chooser, int response, GtkWidget *owner)
     else
       g_ptr_array_add(paths, tl_path_of_file(file));
   }
+  /* GTK reverses what a portal's chooser gives. */
+  g_ptr_array_sort(paths, compare_paths);
   if (paths->len > 0)
     chosen(owner, (const char *const *)paths->pdata);
 }

@@ -20,6 +20,18 @@ tl_icon_button_new(GType type, const char *icon, const char *name)
   return button;
 }
 
+GtkWidget *
+tl_drop_down_new(GtkStringList *names)
+{
+  GtkWidget *drop_down = gtk_drop_down_new(
+      G_LIST_MODEL(names), gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
+
+  /* Before GTK 4.12, a search matches only the start of a name, and so never a thread's id. */
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(drop_down), "search-match-mode"))
+    g_object_set(drop_down, "search-match-mode", GTK_STRING_FILTER_MATCH_MODE_SUBSTRING, NULL);
+  return drop_down;
+}
+
 GtkListBox *
 tl_boxed_list_new(void)
 {

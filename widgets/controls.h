@@ -8,6 +8,8 @@ void tl_set_accessible_name(gpointer widget, const char *name);
 /* A flat button of @type for a toolbar, which leaves the focus where it is. @name is its tooltip
  * and its accessible name. */
 gpointer tl_icon_button_new(GType type, const char *icon, const char *name);
+/* One whose search can be enabled. Takes @names, which can be NULL. */
+GtkWidget *tl_drop_down_new(GtkStringList *names);
 
 /* Rows in a rounded frame, of which none is selected. */
 GtkListBox *tl_boxed_list_new(void);

@@ -83,14 +83,17 @@ tl_toast(gpointer widget, const char *text)
 static AdwMessageDialog *
 dialog_new(GtkWidget *widget, const char *heading, const char *text, const char *close_label)
 {
-  GtkWindow *window =
-      gtk_widget_get_realized(widget)
-          ? GTK_WINDOW(gtk_widget_get_root(widget))
-          : gtk_application_get_active_window(GTK_APPLICATION(g_application_get_default()));
+  GtkApplication *application = GTK_APPLICATION(g_application_get_default());
+  GtkWindow *window = gtk_widget_get_realized(widget)
+                          ? GTK_WINDOW(gtk_widget_get_root(widget))
+                          : gtk_application_get_active_window(application);
   g_autofree char *title = tl_line_of(heading);
   g_autofree char *body = text ? tl_line_of(text) : NULL;
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(window, title, body));
 
+  /* With no window left, the program would end before this could be read. */
+  if (!window)
+    gtk_window_set_application(GTK_WINDOW(dialog), application);
   adw_message_dialog_add_response(dialog, "close", close_label);
   return dialog;
 }

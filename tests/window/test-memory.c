@@ -5,6 +5,7 @@
 #include "inspection.h"
 #include "panels.h"
 #include "screen.h"
+#include "stand-ins.h"
 #include "table/table-view.h"
 #include "traces.h"
 
@@ -242,6 +243,19 @@ test_no_memory_and_no_disk(void)
 }
 
 static void
+test_save_fails_after_last_window(void)
+{
+  gtk_widget_activate_action(open_table(), "table.save", NULL);
+  answer_chooser(test_path("absent/table.csv"));
+  gtk_window_close(GTK_WINDOW(the_window()));
+  wait_until(find_text("Could Not Save*"));
+
+  GtkWindow *alert = find_widget(ADW_TYPE_MESSAGE_DIALOG);
+  g_assert_nonnull(gtk_window_get_application(alert));
+  gtk_window_close(alert);
+}
+
+static void
 test_file_changes_while_open(void)
 {
   open_server_with_note();
@@ -284,6 +298,7 @@ main(int argc, char **argv)
       {"/memory/hidden-while-pressed", test_hidden_while_pressed},
       {"/memory/hidden-twice-with-focus", test_hidden_twice_with_focus},
       {"/memory/none-and-no-disk", test_no_memory_and_no_disk},
+      {"/memory/save-fails-after-last-window", test_save_fails_after_last_window},
       {"/memory/file-changes-while-open", test_file_changes_while_open},
       {"/memory/closing-while-loading", test_closing_while_loading},
   };

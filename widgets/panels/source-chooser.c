@@ -55,8 +55,7 @@ add_name(GtkStringList *names, char *name)
 static GtkDropDown *
 add_drop_down(TlSourceChooser *self, GtkStringList *names, const char *label)
 {
-  GtkWidget *widget = gtk_drop_down_new(
-      G_LIST_MODEL(names), gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
+  GtkWidget *widget = tl_drop_down_new(names);
   GtkDropDown *drop_down = GTK_DROP_DOWN(widget);
   g_autoptr(GtkListItemFactory) shortening = gtk_signal_list_item_factory_new();
 

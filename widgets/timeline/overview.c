@@ -121,6 +121,12 @@ on_drag_end(TlOverview *self, double dx)
 }
 
 static void
+on_drag_cancel(TlOverview *self)
+{
+  self->grab = GRAB_NOTHING;
+}
+
+static void
 on_motion(TlOverview *self, double x)
 {
   static const char *const cursors[] = {[GRAB_START] = "col-resize",
@@ -220,6 +226,7 @@ tl_overview_init(TlOverview *self)
   tl_add_controller(self, drag, "drag-begin", G_CALLBACK(on_drag_begin));
   g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
   g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
+  g_signal_connect_swapped(drag, "cancel", G_CALLBACK(on_drag_cancel), self);
   tl_add_controller(self, motion, "motion", G_CALLBACK(on_motion));
   tl_add_controller(self, scroll, "scroll", G_CALLBACK(on_scroll));
 

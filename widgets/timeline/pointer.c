@@ -9,6 +9,8 @@
 #define WHEEL_PAN 0.1
 /* How far a touchpad scrolls, in units, to do what one notch of a wheel does. */
 #define TOUCHPAD_NOTCH 30.0
+/* The events of one swipe follow each other within this time. */
+#define SWIPE_GAP (150 * G_TIME_SPAN_MILLISECOND)
 /* A panel opens no higher than this, as a share of the window. */
 #define PANEL_TOP 0.6
 #define BUTTON_BACK 8
@@ -169,11 +171,18 @@ on_scroll(TlTimeline *self, double dx, double dy, GtkEventControllerScroll *cont
     tl_timeline_zoom(self, pow(WHEEL_ZOOM, notches));
     return TRUE;
   }
-  if (fabs(dx) <= fabs(dy) && !(modifiers & GDK_SHIFT_MASK))
+
+  /* Given one event of a sideways swipe, the scrolled window would capture all the rest. */
+  bool swiping = !wheel && g_get_monotonic_time() - self->swipe_time < SWIPE_GAP;
+  bool shifted = modifiers & GDK_SHIFT_MASK;
+  bool sideways = fabs(dx) > fabs(dy) || (swiping && !shifted);
+
+  if (sideways)
+    self->swipe_time = g_get_monotonic_time();
+  else if (!shifted)
     return scroll_pinned(self, &scene, notches);
 
-  double amount =
-      (fabs(dx) > fabs(dy) ? dx : dy) * (wheel ? WHEEL_PAN : WHEEL_PAN / TOUCHPAD_NOTCH / 2);
+  double amount = (sideways ? dx : dy) * (wheel ? WHEEL_PAN : WHEEL_PAN / TOUCHPAD_NOTCH / 2);
   tl_view_state_step_to(self->state,
                         tl_viewport_pan(tl_view_state_get_destination(self->state), amount));
   return TRUE;

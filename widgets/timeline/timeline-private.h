@@ -47,6 +47,8 @@ struct _TlTimeline {
   double pointer_y;
   TlDrag drag;
   double pinch_scale;
+  /* Of the last sideways scroll. */
+  gint64 swipe_time;
   /* Runs while a click may yet become a double click. */
   guint pick_timer;
 

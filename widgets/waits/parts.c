@@ -32,8 +32,7 @@ static GtkWidget *
 make_toolbar(TlWaitsPanel *self)
 {
   GtkBox *toolbar = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
-  GtkWidget *chooser =
-      gtk_drop_down_new(NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
+  GtkWidget *chooser = tl_drop_down_new(NULL);
 
   self->chooser = GTK_DROP_DOWN(chooser);
   tl_set_accessible_name(chooser, _("Thread"));
