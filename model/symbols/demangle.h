@@ -10,6 +10,6 @@ typedef enum {
   TL_DEMANGLE_PARAMETERS,
 } TlDemangling;
 
-/* Returns NULL if @symbol is not mangled, if it would expand past 16 KiB, or after a tenth of a
- * second of CPU time. For that it takes over SIGVTALRM. */
+/* Returns NULL if @symbol is not mangled, or is past the limits in README.md. Any thread may call
+ * it. It takes over SIGVTALRM. */
 char *tl_demangle(const char *symbol, TlDemangling style);

@@ -4,6 +4,7 @@
 #include "symbols/range-index.h"
 #include "traces.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #define N_ADDRESSES 64
@@ -55,12 +56,51 @@ test_demangle_gives_up(void)
 {
   static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
   g_autoptr(GString) pack = g_string_new("_Z1fDpFv1PIiiE");
+  sigset_t all;
+  sigset_t blocked;
 
   for (gsize i = 0; digits[i]; i++)
     g_string_append_printf(pack, "S_IS%c_S%c_E", digits[i], digits[i]);
-  assert_demangled(g_string_append_c(pack, 'E')->str, NULL);
+  g_string_append_c(pack, 'E');
+  assert_demangled(pack->str, NULL);
   assert_named("_RNvMINtC1a1bFGzzzzzzzzzz_EuEu1f", NULL);
+
+  /* A program inherits the signals that its parent has blocked. */
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &blocked);
+  assert_demangled(pack->str, NULL);
+  pthread_sigmask(SIG_SETMASK, &blocked, &all);
+  g_assert_true(sigismember(&all, SIGVTALRM));
+}
+
+static void
+test_demangle_near_binders(void)
+{
   assert_named("_RNvMINtC1a1bFGz_EuEu1f", "<()>::f");
+  assert_named("_RINvC1a1fFG0_EuE", "a::f::<for<'a, 'b> fn()>");
+  assert_named("_RNvCs1FGzzzzzzz_1a12CFGBuilder_x", "a::CFGBuilder_x");
+}
+
+/* The function bakery::größe, with @count arguments that refer back to it. */
+static char *
+spell_repetitive_symbol(guint count)
+{
+  GString *symbol = g_string_new("_RINvC6bakeryu9gre_6ka8i");
+
+  while (count--)
+    g_string_append(symbol, "B0_");
+  return g_string_free(g_string_append_c(symbol, 'E'), FALSE);
+}
+
+/* The limit falls within "größe", for which libiberty has allocated memory that must not leak. */
+static void
+test_demangle_long_names(void)
+{
+  g_autofree char *brief = spell_repetitive_symbol(2);
+  g_autofree char *endless = spell_repetitive_symbol(1000);
+
+  assert_named(brief, "bakery::größe::<bakery::größe, bakery::größe>");
+  assert_named(endless, NULL);
 }
 
 static void
@@ -185,6 +225,8 @@ main(int argc, char **argv)
   g_test_add_func("/symbols/demangle", test_demangle);
   g_test_add_func("/symbols/demangle-as-perf", test_demangle_as_perf);
   g_test_add_func("/symbols/demangle-gives-up", test_demangle_gives_up);
+  g_test_add_func("/symbols/demangle-near-binders", test_demangle_near_binders);
+  g_test_add_func("/symbols/demangle-long-names", test_demangle_long_names);
   g_test_add_func("/symbols/kernel", test_kernel_symbols);
   g_test_add_func("/symbols/range-index", test_range_index);
   g_test_add_func("/symbols/mappings", test_mappings);
