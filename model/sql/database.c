@@ -151,13 +151,30 @@ use_cancellable(TlDatabase *database, GCancellable *cancellable)
     database->scopes[i].cancellable = cancellable;
 }
 
+static int
+append_definition(void *text, int n_columns, char **values, char **names)
+{
+  g_string_append_printf(text, "\n%s", values[0]);
+  return SQLITE_OK;
+}
+
 /* Unless SQLite 3.40 sorts the rows itself, "(SELECT DISTINCT ... OFFSET n)" with too few of them
- * gives the last one skipped, and not NULL. A virtual table is told of neither clause. */
+ * gives the last one skipped, and not NULL. It does so on its own tables too. A virtual table is
+ * told of neither clause, and cannot tell their plan from that of max(), so only the text shows
+ * them: that of the query, or of a view or trigger that it may use. */
 static void
 avoid_distinct_offset_fault(TlDatabase *database, const char *sql)
 {
-  bool exposed = g_regex_match_simple("\\bdistinct\\b", sql, G_REGEX_CASELESS, 0) &&
-                 g_regex_match_simple("\\boffset\\b|\\blimit\\b[^)]*,", sql, G_REGEX_CASELESS, 0);
+  g_autoptr(GString) text = g_string_new(sql);
+
+  sqlite3_exec(database->connection,
+               "SELECT sql FROM sqlite_master WHERE type IN ('view', 'trigger') UNION ALL "
+               "SELECT sql FROM sqlite_temp_master WHERE type IN ('view', 'trigger')",
+               append_definition, text, NULL);
+
+  bool exposed =
+      g_regex_match_simple("\\bdistinct\\b", text->str, G_REGEX_CASELESS, 0) &&
+      g_regex_match_simple("\\boffset\\b|\\blimit\\b[^)]*[(,]", text->str, G_REGEX_CASELESS, 0);
 
   for (guint i = 0; i < database->n_scopes; i++)
     database->scopes[i].leaves_sorting = exposed;

@@ -276,8 +276,22 @@ test_usual_joins(void)
 
   for (gsize i = 0; i < G_N_ELEMENTS(queries); i++)
     assert_same_rows(database, queries[i]);
-  assert_same_rows(database, "select (select distinct ts from $sched where ts > a.ts order by 1 "
-                             "desc limit 2, 1) from $sched a");
+}
+
+#define DISTINCT_LATER "select (select distinct ts from $sched where ts > a.ts order by 1 desc "
+
+/* The last rows have too few later ones, and must get NULL. */
+static void
+test_distinct_offset(void)
+{
+  g_autoptr(TlDatabase) database = open_with_copies(1);
+
+  assert_same_rows(database, DISTINCT_LATER "limit 1 offset 2) from $sched a");
+  assert_same_rows(database, DISTINCT_LATER "limit 2, 1) from $sched a");
+  assert_same_rows(database, DISTINCT_LATER "limit (1 + 1), 1) from $sched a");
+  assert_same_rows(database,
+                   "create temp view $third as " DISTINCT_LATER "limit 2, 1) from $sched a");
+  assert_same_rows(database, "select * from $third");
 }
 
 /* Effort */
@@ -430,6 +444,7 @@ main(int argc, char **argv)
   g_test_add_data_func("/sql/search/joins", write_join, test_against_copies);
   g_test_add_data_func("/sql/search/groups", write_grouping, test_against_copies);
   g_test_add_func("/sql/search/usual-joins", test_usual_joins);
+  g_test_add_func("/sql/search/distinct-offset", test_distinct_offset);
   g_test_add_func("/sql/search/picking-never-scans", test_picking_never_scans);
   g_test_add_func("/sql/search/joins-are-linear", test_joins_are_linear);
   g_test_add_data_func("/sql/search/neighbours", write_neighbours, test_against_copies);
