@@ -21,6 +21,8 @@
 #define MAX_DELAY (250 * MILLISECOND)
 /* How long a process that is given by its id may take to show some Python. */
 #define PATIENCE (2000 * MILLISECOND)
+/* While it is being loaded, any interpreter looks like an unknown build. */
+#define LOADING_TIME (100 * MILLISECOND)
 
 typedef struct {
   int pid;
@@ -29,6 +31,8 @@ typedef struct {
   bool refused;
   gint64 found;
   gint64 next_search;
+  /* When it first looked like an unknown build, or 0. */
+  gint64 odd_since;
 } Member;
 
 typedef struct {
@@ -64,6 +68,7 @@ leave_python(Member *member, gint64 now)
   if (member->python)
     tl_python_process_close(g_steal_pointer(&member->python), now);
   member->found = member->next_search = now;
+  member->odd_since = 0;
 }
 
 static void
@@ -107,6 +112,16 @@ sample_member(Sampler *sampler, Member *member, gint64 now, GError **error)
   return false;
 }
 
+static bool
+may_be_loading(Member *member, const GError *obstacle, gint64 now)
+{
+  if (!g_error_matches(obstacle, TL_ERROR, TL_ERROR_DAMAGED))
+    return false;
+  if (!member->odd_since)
+    member->odd_since = now;
+  return now - member->odd_since < LOADING_TIME;
+}
+
 /* What is wrong with the target itself ends the recording. A descendant is only left out. */
 static bool
 survive(Sampler *sampler, Member *member, const GError *obstacle, GError **error)
@@ -132,10 +147,15 @@ survive(Sampler *sampler, Member *member, const GError *obstacle, GError **error
 static bool
 check_saw_python(Sampler *sampler, GError **error)
 {
-  if (sampler->saw_python)
+  bool has_samples = tl_recording_count_samples(sampler->tools.recording) > 0;
+
+  if (sampler->saw_python && (has_samples || !sampler->launched))
     return true;
-  if (sampler->obstacle)
+  if (sampler->obstacle && !sampler->saw_python)
     g_propagate_error(error, g_error_copy(sampler->obstacle));
+  else if (sampler->launched)
+    g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                _("The program ended before a sample caught it, or a child, running Python code"));
   else
     g_set_error(error, TL_ERROR, TL_ERROR_UNSUPPORTED,
                 _("Found no Python in process %d or its children"), sampler->pid);
@@ -160,7 +180,8 @@ tick(gpointer state, gint64 now, GError **error)
     g_autoptr(GError) obstacle = NULL;
 
     sampler->saw_python |= sample_member(sampler, member, now, &obstacle);
-    if (obstacle && !survive(sampler, member, obstacle, error))
+    if (obstacle && !may_be_loading(member, obstacle, now) &&
+        !survive(sampler, member, obstacle, error))
       return false;
   }
   return sampler->launched || now < sampler->started + PATIENCE || check_saw_python(sampler, error);

@@ -17,6 +17,8 @@
   "usual as (select thread, tid, names, places, max(n) from "                                      \
   "  (select *, count(*) n from seen group by utid, stack_id) group by utid) "
 
+#define ENDED_UNSAMPLED "The program ended before a sample"
+
 #define WORDS(...) ((const char *[]){__VA_ARGS__, NULL})
 
 typedef struct {
@@ -210,8 +212,20 @@ test_status_of_failure(void)
 {
   g_auto(Run) run = try_recording(WORDS("--", "sh", "-c", "exit 3"));
 
-  g_assert_nonnull(strstr(run.errors, "Found no Python"));
+  g_assert_nonnull(strstr(run.errors, ENDED_UNSAMPLED));
   g_assert_cmpint(WEXITSTATUS(run.status), ==, 3);
+}
+
+/* A tick may find the interpreter absent, half loaded or ready, which must make no difference. */
+static void
+test_no_code(void)
+{
+  for (int round = 0; round < 5; round++) {
+    g_auto(Run) run = try_recording(WORDS("--rate", "20000", "--", python(), "--version"));
+
+    g_assert_nonnull(strstr(run.errors, ENDED_UNSAMPLED));
+    g_assert_cmpint(WEXITSTATUS(run.status), ==, 1);
+  }
 }
 
 static void
@@ -268,7 +282,7 @@ test_refusals(void)
       {"impostor-plain", "030e00a3", "a preview of Python 3.14"},
       {"impostor-plain", "030b02f0", "this build of Python 3.11"},
       {"impostor-plain", "030d00f0", "this build of Python 3.13"},
-      {"impostor-plain", "0", "Found no Python"},
+      {"impostor-plain", "0", ENDED_UNSAMPLED},
       {"impostor-debug", "030c00f0", "a debug build"},
       {"impostor-pypy", "0", "PyPy"},
       {"impostor-old", "0", "older than 3.6"},
@@ -306,6 +320,7 @@ main(int argc, char **argv)
   g_test_add_func("/python/returning-thread", if_permitted(test_returning_thread));
   g_test_add_func("/python/beside-native", if_permitted(test_beside_native));
   g_test_add_func("/python/status-of-failure", if_permitted(test_status_of_failure));
+  g_test_add_func("/python/no-code", if_permitted(test_no_code));
   g_test_add_func("/python/virtual-environment", if_permitted(test_virtual_environment));
   g_test_add_func("/python/by-pid", if_permitted(test_by_pid));
   g_test_add_func("/python/deep-stack", if_permitted(test_deep_stack));
