@@ -15,3 +15,6 @@ typedef enum {
 } TlError;
 
 GQuark tl_error_quark(void);
+
+/* A G_IO_ERROR that describes errno. */
+void tl_set_error_from_errno(GError **error);

@@ -1,7 +1,7 @@
 #include "export/output.h"
 
+#include "base/error.h"
 #include "load/enclosing.h"
-#include "load/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "load/directory.h"
 
-#include "load/stream.h"
+#include "base/error.h"
 
 #include <dirent.h>
 #include <errno.h>

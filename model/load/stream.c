@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 
 G_DECLARE_FINAL_TYPE(TlStream, tl_stream, TL, STREAM, GInputStream)
@@ -55,13 +54,6 @@ tl_stream_new(TlReadFunc read, gpointer state, GDestroyNotify free_state)
   self->state = state;
   self->free_state = free_state;
   return G_INPUT_STREAM(self);
-}
-
-void
-tl_set_error_from_errno(GError **error)
-{
-  int code = errno;
-  g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(code), g_strerror(code));
 }
 
 void

@@ -1,6 +1,8 @@
 /* A GInputStream made from a function, so that each layer of the loader need not be a class. */
 #pragma once
 
+#include "base/error.h"
+
 #include <gio/gio.h>
 
 typedef gssize (*TlReadFunc)(gpointer state, guint8 *buffer, gsize size, GCancellable *cancellable,
@@ -9,9 +11,7 @@ typedef gssize (*TlReadFunc)(gpointer state, guint8 *buffer, gsize size, GCancel
 /* @free_state can be NULL. */
 GInputStream *tl_stream_new(TlReadFunc read, gpointer state, GDestroyNotify free_state);
 
-/* Describes errno. */
-void tl_set_error_from_errno(GError **error);
-/* These two are TL_ERROR_DAMAGED. @kind is a name such as "gzip". */
+/* These are TL_ERROR_DAMAGED. @kind is a name such as "gzip". */
 void tl_set_cut_error(GError **error, const char *kind, guint64 offset);
 void tl_set_invalid_error(GError **error, const char *kind, guint64 offset, const char *cause);
 

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/small-json.h"
 #include "load/content.h"
-#include "load/stream.h"
 #include "notes/notes.h"
 #include "sql/value.h"
 

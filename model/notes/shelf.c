@@ -1,6 +1,6 @@
 #include "notes/shelf.h"
 
-#include "load/stream.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
