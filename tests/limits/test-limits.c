@@ -1,5 +1,5 @@
 /* Input past each limit of docs/limits.md is refused, or cut with a problem, within 1 GiB. Those of
- * LTT, bundles and archives are tested beside their writers. */
+ * LTT, bundles and archives, and others that need a writer, are tested beside it. */
 #include "confined.h"
 
 #include <zstd.h>
@@ -145,6 +145,15 @@ ctf(const Part *parts)
   return test_path("ctf");
 }
 
+static const char *
+ctf_long_stream(const Part *parts)
+{
+  const char *path = ctf(parts);
+
+  write_as("ctf/stream", (Part[]){TIMES(65 * MIB, "a"), {0}});
+  return path;
+}
+
 /* The parts are the content of a Perfetto packet that zstd has packed, and there are many. */
 static const char *
 packed_packets(const Part *parts)
@@ -190,9 +199,9 @@ static const Case cases[] = {
     {"times", "146 years", plain, {ONCE(EVENT "},{\"ph\":\"i\",\"ts\":5e15}]")}},
 
     {"json/event",
-     "limit of 250 MiB",
+     "limit of 120 MiB",
      padded_zstd,
-     {ONCE(EVENT ",\"name\":\""), TIMES(260 * MIB, "a")}},
+     {ONCE(EVENT ",\"name\":\""), TIMES(130 * MIB, "a")}},
     {"json/nesting",
      "lack arguments",
      plain,
@@ -205,6 +214,11 @@ static const Case cases[] = {
      "lack arguments",
      plain,
      {ONCE(EVENT ",\"args\":{\""), TIMES(1025, "k"), ONCE("\":1}}]")}},
+    {"json/repeated-key",
+     "lack arguments",
+     plain,
+     {ONCE(EVENT ",\"args\":{\""), TIMES(1000, "k"), ONCE("\":["), TIMES(1000, "1,"),
+      ONCE("1]}}]")}},
     {"flame-chart",
      "flame chart ends early",
      plain,
@@ -248,6 +262,12 @@ static const Case cases[] = {
      ctf,
      {ONCE(TSDL "bit "), TIMES(MIB, "a"), ONCE("[999999]; }; };")}},
     {"ctf/elements", "million elements", ctf, {ONCE(TSDL "bit a[2000000]; }; };")}},
+    {"ctf/options",
+     "too many options",
+     ctf,
+     {ONCE(TSDL "enum : bit { "), TIMES(16385, "a = 1,"),
+      ONCE("} tag; variant <tag> { bit a; } v; }; };")}},
+    {"ctf/event", "larger than 64 MiB", ctf_long_stream, {ONCE(TSDL "string text; }; };")}},
     {"ctf/json-nesting", "nests too deeply", ctf, {ONCE(FRAGMENT), TIMES(MIB / 4, "[")}},
     {"ctf/json-values",
      "too many types",
@@ -261,6 +281,14 @@ static const Case cases[] = {
     {"instruments/nesting", "nest more than 64", plain, {ONCE(EXPORT), TIMES(MIB, "<a>")}},
     {"instruments/text", "longer than 8 MiB", plain, {ONCE(EXPORT "<a>"), TIMES(9 * MIB, "a")}},
     {"instruments/attributes", "100 attributes", plain, {ONCE(EXPORT "<a"), TIMES(MIB, " b=''")}},
+    {"instruments/columns",
+     "wide",
+     plain,
+     {ONCE("<trace-query-result><node><schema "
+           "name='wide'><col><mnemonic>start</mnemonic></col><col><mnemonic>duration</mnemonic></"
+           "col>"),
+      TIMES(1023, "<col><mnemonic>v</mnemonic></col>"), ONCE("</schema><row>"),
+      TIMES(1025, "<n>1</n>"), ONCE("</row></node></trace-query-result>")}},
     {"instruments/names", "50000 different names", numbered, {ONCE(EXPORT), TIMES(300000, "<a")}},
     {"instruments/repeated-text",
      "more than 500 times",

@@ -62,12 +62,25 @@ write_index(char *out, gsize index)
 }
 
 static inline bool
+is_full(const TlJsonArguments *arguments)
+{
+  return arguments->items.size == TL_JSON_MAX_ARGUMENTS * sizeof(Item);
+}
+
+static inline bool
 is_past_limit(const TlJsonArguments *arguments, const TlJsonScanner *scanner, gsize key_size)
 {
   gsize json_size = scanner->at - arguments->start;
 
   return key_size > TL_JSON_MAX_KEY || arguments->text.size > json_size * MAX_GROWTH ||
-         arguments->items.size == TL_JSON_MAX_ARGUMENTS * sizeof(Item);
+         is_full(arguments);
+}
+
+static inline void
+leave_out(TlJsonArguments *arguments, TlJsonScanner *scanner)
+{
+  arguments->incomplete = true;
+  tl_json_skip(scanner);
 }
 
 static void
@@ -76,8 +89,7 @@ read_value(TlJsonArguments *arguments, TlJsonScanner *scanner, gsize key_size)
   char next = tl_json_peek(scanner);
 
   if (G_UNLIKELY(is_past_limit(arguments, scanner, key_size))) {
-    arguments->incomplete = true;
-    tl_json_skip(scanner);
+    leave_out(arguments, scanner);
   } else if (next == '{') {
     scanner->at++;
     arguments->key[key_size++] = '.';
@@ -90,8 +102,12 @@ read_value(TlJsonArguments *arguments, TlJsonScanner *scanner, gsize key_size)
     }
   } else if (next == '[') {
     scanner->at++;
-    for (gsize index = 0; tl_json_next_item(scanner); index++)
-      read_value(arguments, scanner, key_size + write_index(arguments->key + key_size, index));
+    for (gsize index = 0; tl_json_next_item(scanner); index++) {
+      if (G_UNLIKELY(is_full(arguments)))
+        leave_out(arguments, scanner);
+      else
+        read_value(arguments, scanner, key_size + write_index(arguments->key + key_size, index));
+    }
   } else {
     read_leaf(arguments, scanner, key_size);
   }

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 
 #define PIECE_SIZE ((gsize)512 * 1024)
+#define RETRY_FACTOR 4
 
 typedef struct {
   TlJsonScanner *scanner;
@@ -20,7 +21,7 @@ typedef struct {
   bool searching;
   bool closed;
   bool too_long;
-  /* An event longer than a piece is tried again only when its text has doubled. */
+  /* An event longer than a piece is tried again only when its text has at least doubled. */
   gsize retry_size;
   guint n_past_end;
   TlJsonBatch *batch;
@@ -83,6 +84,17 @@ parse_pending(Reader *reader)
                       tl_builder_args_writer(reader->builder));
 }
 
+/* Counting down from the limit keeps all the tries together close to the cost of the last. */
+static gsize
+choose_retry_size(gsize failed_size)
+{
+  gsize size = TL_JSON_MAX_SIZE;
+
+  while (size / RETRY_FACTOR > failed_size * 2)
+    size /= RETRY_FACTOR;
+  return size;
+}
+
 /* Adds the events that were parsed from @text, which is at @offset, and keeps the rest of it. */
 static void
 accept(Reader *reader, TlJsonBatch *batch, const TlBuffer *text, guint64 offset)
@@ -98,7 +110,7 @@ accept(Reader *reader, TlJsonBatch *batch, const TlBuffer *text, guint64 offset)
   reader->searching = batch->searching;
   reader->closed = batch->closed;
   reader->too_long = !batch->closed && size > TL_JSON_MAX_SIZE;
-  reader->retry_size = MIN(size * 2, TL_JSON_MAX_SIZE);
+  reader->retry_size = choose_retry_size(size);
   g_atomic_int_set(&reader->stopped, reader->closed || reader->too_long);
 }
 

@@ -14,8 +14,8 @@
 #define TL_JSON_PADDING 16
 /* How much of a stream is read at a time. */
 #define TL_JSON_WINDOW_SIZE ((gsize)256 * 1024)
-/* The most bytes of one string, or of one event. At 256 MiB, its buffers would double again. */
-#define TL_JSON_MAX_SIZE ((gsize)250 * 1024 * 1024)
+/* The most bytes of one string, or of one event. At 128 MiB, its buffers would double again. */
+#define TL_JSON_MAX_SIZE ((gsize)120 * 1024 * 1024)
 
 typedef enum {
   TL_JSON_FAULT_NONE,

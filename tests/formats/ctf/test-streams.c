@@ -298,6 +298,27 @@ test_long_stream(void)
   g_unsetenv("TRACELANE_THREADS");
 }
 
+static void
+test_many_damaged_packets(void)
+{
+  const guint size_offset = 24;
+  g_autoptr(Writer) writer = writer_new();
+
+  for (guint i = 0; i < 102; i++) {
+    gsize start = writer->bytes->len;
+
+    put_packet(writer, (Packet){0, i, 0, i * 100, i, 1, 10});
+    if (i != 99 && i != 101)
+      writer->bytes->data[start + size_offset] = 0x7F;
+  }
+  save_metadata("t/metadata", "");
+  save_stream(writer, "t/a");
+
+  g_autoptr(TlTrace) trace = test_load_path(test_path("t"));
+  test_assert_rows(trace, TICKS, "99");
+  test_assert_rows(trace, "select sum(count) from problem where kind = 'damaged_stream'", "100");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -314,5 +335,6 @@ main(int argc, char **argv)
   g_test_add_func("/ctf/streams/cut-stream", test_cut_stream);
   g_test_add_func("/ctf/streams/cut-metadata", test_cut_metadata);
   g_test_add_func("/ctf/streams/long-stream", test_long_stream);
+  g_test_add_func("/ctf/streams/many-damaged-packets", test_many_damaged_packets);
   return g_test_run();
 }

@@ -233,6 +233,25 @@ test_limits(void)
   assert_refused(g_string_append(wide, EVENT("t a;"))->str, "too many fields");
 }
 
+static void
+test_large_enumerations(void)
+{
+  g_autofree char *label = g_strnfill(300, 'n');
+  g_autoptr(GString) metadata = g_string_new(PRELUDE "event { name = e; fields := struct {");
+  g_autoptr(Writer) stream = writer_new();
+
+  g_string_append_printf(metadata, "enum : u8 { %s = 1 } lengthy; enum : u8 {", label);
+  for (guint i = 0; i < 1025; i++)
+    g_string_append(metadata, "a = 2,");
+  g_string_append(metadata, "} many; }; };");
+  put_literal(stream, "\1\2");
+
+  g_autoptr(TlTrace) trace = test_load_path(save_trace(metadata->str, stream));
+  test_assert_rows(trace,
+                   "select key, ifnull(int_value, length(string_value)) from args order by 1",
+                   "lengthy|1\nlengthy.label|256\nmany|2");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -249,5 +268,6 @@ main(int argc, char **argv)
   g_test_add_func("/ctf/tsdl/packets", test_packets);
   g_test_add_func("/ctf/tsdl/mistakes", test_mistakes);
   g_test_add_func("/ctf/tsdl/limits", test_limits);
+  g_test_add_func("/ctf/tsdl/large-enumerations", test_large_enumerations);
   return g_test_run();
 }

@@ -266,11 +266,30 @@ save_arrays(Writer *writer, const char *folder, const guint64 *counts_and_items,
   save(writer, folder, "/integeruniquer.data", data->str, data->len);
 }
 
+/* The stack repeats one long fragment many times. */
+static void
+save_deep_arrays(Writer *writer, const char *folder)
+{
+  const guint64 length = 200;
+  g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+  g_array_append_vals(numbers, NUMBERS(0, 1, 500, 2, 4097, PROCESS, 0, length));
+  for (guint i = 0; i < length; i++)
+    g_array_append_vals(numbers, NUMBERS(0x1100));
+  g_array_append_val(numbers, length);
+  for (guint i = 0; i < length; i++)
+    g_array_append_vals(numbers, NUMBERS((guint64)PROCESS << 32 | OUTER));
+  save_arrays(writer, folder, &g_array_index(numbers, guint64, 0), numbers->len);
+}
+
 static void
 save_uniquing(Writer *writer, guint run)
 {
-  static const char strings[] = "<?xml version='1.0'?><plist><array><string>Event</string>"
-                                "<string>load</string><string>size=</string></array></plist>";
+  g_autofree char *padding = g_strnfill(writer->options.long_texts ? 5000 : 0, '.');
+  g_autofree char *strings =
+      g_strdup_printf("<?xml version='1.0'?><plist><array><string>Event</string>"
+                      "<string>load%s</string><string>size=%s</string></array></plist>",
+                      padding, padding);
   g_autofree char *folder = g_strdup_printf("corespace/run%u/core/uniquing/", run);
   g_autofree char *arrays = g_strconcat(folder, "arrayUniquer", NULL);
   g_autofree char *messages = g_strconcat(folder, "typedArrayUniquer", NULL);
@@ -284,6 +303,8 @@ save_uniquing(Writer *writer, guint run)
   save_arrays(writer, arrays,
               NUMBERS(0, 1, 500, 2, 4097, PROCESS, 2, KERNEL_BASE + 1, CACHE_BASE + 0x2001, 2,
                       0x1100, 0x1180, 2, process | INNER, process | OUTER, 2, STACK, 0));
+  if (writer->options.deep_backtrace)
+    save_deep_arrays(writer, arrays);
   save_arrays(writer, messages, NUMBERS(4, 0, 2, 1, 42));
 }
 

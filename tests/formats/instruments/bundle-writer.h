@@ -13,6 +13,9 @@ typedef struct {
   bool recent;
   bool compressed;
   guint n_runs;
+  /* These go past a limit. */
+  bool long_texts;
+  bool deep_backtrace;
 } BundleOptions;
 
 /* Returns the bundle's files: GBytes by their paths in it. */

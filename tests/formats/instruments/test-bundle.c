@@ -223,6 +223,25 @@ test_random_damage(gconstpointer data)
   }
 }
 
+static void
+test_long_texts(void)
+{
+  write_only((BundleOptions){.recent = true, .n_runs = 1, .long_texts = true});
+
+  g_autoptr(TlTrace) trace = test_load_path(test_path(BUNDLE));
+  test_assert_rows(trace,
+                   "select length(name), substr(name, -1), length(string_value), "
+                   "substr(string_value, -1) from slice, args",
+                   "4097|…|4097|…");
+}
+
+static void
+test_deep_backtrace(void)
+{
+  write_only((BundleOptions){.n_runs = 1, .deep_backtrace = true});
+  test_assert_refused(test_path(BUNDLE), "more than 1024 frames deep on average");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -242,5 +261,7 @@ main(int argc, char **argv)
   g_test_add_data_func("/instruments/bundle/cut/compressed", &compressed, test_cut_at_every_offset);
   g_test_add_data_func("/instruments/bundle/damage/early", &early, test_random_damage);
   g_test_add_data_func("/instruments/bundle/damage/recent", &recent, test_random_damage);
+  g_test_add_func("/instruments/bundle/long-texts", test_long_texts);
+  g_test_add_func("/instruments/bundle/deep-backtrace", test_deep_backtrace);
   return g_test_run();
 }

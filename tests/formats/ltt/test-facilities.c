@@ -321,6 +321,24 @@ test_cuts(void)
   assert_cuts_keep_whole_events(&writer, "cpu_0");
 }
 
+static void
+test_large_description(void)
+{
+  g_autofree char *blanks = g_strnfill(4 << 20, ' ');
+  g_autofree char *xml =
+      g_strconcat("<facility name=demo><event name=ping></event></facility>", blanks, NULL);
+  g_auto(Writer) writer;
+
+  begin_trace(&writer, &plain, "demo", xml);
+  writer_simple_event(&writer, FIRST, 1, 1);
+  writer_save(&writer, "cpu_0");
+
+  g_autoptr(TlTrace) trace = load_written_trace();
+  test_assert_rows(trace, "select count(*) from event where name glob 'demo.*'", "0");
+  test_assert_rows(trace, "select kind from problem where message like '%too large%'",
+                   "bad_description");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -336,5 +354,6 @@ main(int argc, char **argv)
   g_test_add_func("/ltt/facilities/refusals", test_refusals);
   g_test_add_func("/ltt/facilities/unions-of-unions", test_unions_of_unions);
   g_test_add_func("/ltt/facilities/cuts", test_cuts);
+  g_test_add_func("/ltt/facilities/large-description", test_large_description);
   return g_test_run();
 }

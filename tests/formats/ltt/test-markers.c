@@ -268,6 +268,21 @@ test_cuts(void)
   assert_cuts_keep_whole_events(&writer, "demo_0");
 }
 
+static void
+test_highest_cpu(void)
+{
+  g_auto(Writer) writer;
+
+  begin_trace(&writer, &plain);
+  writer_simple_event(&writer, PING, 1, 1);
+  writer_save(&writer, "demo_4095");
+  writer_save_again(&writer, "demo_4096", writer.bytes->len);
+
+  g_autoptr(TlTrace) trace = load_written_trace();
+  test_assert_rows(trace, EVENTS_SQL("demo.*"), "1|4095|demo.ping|1");
+  test_assert_rows(trace, PROBLEMS_SQL, "skipped_files|1");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -281,5 +296,6 @@ main(int argc, char **argv)
   g_test_add_func("/ltt/markers/other-files", test_other_files);
   g_test_add_func("/ltt/markers/refusals", test_refusals);
   g_test_add_func("/ltt/markers/cuts", test_cuts);
+  g_test_add_func("/ltt/markers/highest-cpu", test_highest_cpu);
   return g_test_run();
 }

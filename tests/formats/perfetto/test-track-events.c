@@ -219,6 +219,64 @@ test_v8_profile(void)
                    "3000|11|work\n6000|11|work");
 }
 
+static void
+test_many_ancestors(void)
+{
+  g_autoptr(GString) text = g_string_new(START);
+
+  for (int track = 2; track <= 257; track++)
+    g_string_append_printf(text, "{60{1:%d 5:%d}}", track, track - 1);
+  g_string_append(text, "{8:1 11{9:3 11:256}} {8:2 11{9:3 11:257}}");
+
+  g_autoptr(TlTrace) trace = test_load_packets(text->str);
+  test_assert_rows(trace,
+                   "select tid from slice join track k on k.id = track_id "
+                   "left join thread using (utid) order by ts",
+                   "11\nNULL");
+}
+
+static void
+test_many_clocks(void)
+{
+  g_autoptr(GString) text = g_string_new("{10:1 6{1{1:6 2:1000}");
+
+  for (int clock = 201; clock <= 232; clock++)
+    g_string_append_printf(text, " 1{1:%d 2:0}", clock);
+  g_string_append(text, "}} {8:1 58:231 11{9:3 23:'kept'}} {8:2 58:232 11{9:3 23:'ignored'}}");
+
+  g_autoptr(TlTrace) trace = test_load_packets(text->str);
+  test_assert_rows(trace, SLICES, "kept|1001|0");
+  test_assert_rows(trace, PROBLEMS, "unknown_clock|1\nunused_clock_snapshot|1");
+}
+
+static void
+test_chain_of_clocks(void)
+{
+  g_autoptr(GString) text = g_string_new("{10:1 6{1{1:6 2:1} 1{1:201 2:0}}}");
+
+  for (int clock = 202; clock <= 217; clock++)
+    g_string_append_printf(text, "{10:1 6{1{1:%d 2:1} 1{1:%d 2:0}}}", clock - 1, clock);
+  g_string_append(text, "{8:1 58:216 11{9:3 23:'near'}} {8:1 58:217 11{9:3 23:'far'}}");
+
+  g_autoptr(TlTrace) trace = test_load_packets(text->str);
+  test_assert_rows(trace, SLICES, "near|17|0");
+  test_assert_rows(trace, PROBLEMS, "unknown_clock|1");
+}
+
+static void
+test_late_snapshot(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (int time = 100; time <= 100 + 4096; time++)
+    g_string_append_printf(text, "{10:1 6{1{1:6 2:%d} 1{1:3 2:%d}}}", time, time);
+  g_string_append(text, "{10:1 6{1{1:6 2:50} 1{1:3 2:1}}} {8:2 58:3 11{9:3 23:'early'}}");
+
+  g_autoptr(TlTrace) trace = test_load_packets(text->str);
+  test_assert_rows(trace, SLICES, "early|2|0");
+  test_assert_rows(trace, "select kind from problem", "unused_clock_snapshot");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -237,5 +295,9 @@ main(int argc, char **argv)
   g_test_add_func("/perfetto/track-events/flows", test_flows);
   g_test_add_func("/perfetto/track-events/legacy-phases", test_legacy_phases);
   g_test_add_func("/perfetto/track-events/v8-profile", test_v8_profile);
+  g_test_add_func("/perfetto/track-events/many-ancestors", test_many_ancestors);
+  g_test_add_func("/perfetto/track-events/many-clocks", test_many_clocks);
+  g_test_add_func("/perfetto/track-events/chain-of-clocks", test_chain_of_clocks);
+  g_test_add_func("/perfetto/track-events/late-snapshot", test_late_snapshot);
   return g_test_run();
 }
