@@ -1,6 +1,9 @@
 #include "out-of-memory.h"
 
+#include "base/budget.h"
+
 #include <glib/gi18n-lib.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,6 +24,10 @@ void
 tl_exit_when_out_of_memory(void)
 {
   GLogLevelFlags level = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
+
+  /* Each further arena of malloc() takes 64 MiB of address space, whenever a thread wants one. */
+  if (tl_memory_room(TL_CAP_ADDRESS_SPACE) != TL_UNCAPPED)
+    mallopt(M_ARENA_MAX, 1);
 
   last_words = _("out of memory");
   g_log_set_handler("GLib", level, on_fatal_error, NULL);

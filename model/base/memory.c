@@ -2,6 +2,7 @@
 
 #include "base/budget.h"
 #include "base/memory-private.h"
+#include "base/memory-watch.h"
 #include "base/small-blocks.h"
 
 #include <errno.h>
@@ -11,17 +12,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define WINDING_DOWN_ROOM ((gsize)32 << 20)
-
 static GMutex lock;
 static gsize bytes_in_memory;
 static GHashTable *blocks_past_budget;
-static GSList *watches;
-
-struct TlMemoryWatch {
-  GCancellable *cancellable;
-  GError *failure;
-};
 
 static const char *
 temporary_folder(void)
@@ -83,30 +76,6 @@ map_in_memory(gsize size)
   return block;
 }
 
-static void
-stop_watched_jobs(const GError *failure)
-{
-  for (const GSList *link = watches; link; link = link->next) {
-    TlMemoryWatch *watch = link->data;
-
-    if (!watch->failure)
-      watch->failure = g_error_copy(failure);
-    g_cancellable_cancel(watch->cancellable);
-  }
-}
-
-/* Stops the jobs while there is still room for them to wind down. */
-static void
-check_address_space(gsize size)
-{
-  if (!watches || !tl_address_space_is_below(size + WINDING_DOWN_ROOM))
-    return;
-
-  g_autoptr(GError) failure =
-      g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NO_SPACE, _("“ulimit -v” allows no more"));
-  stop_watched_jobs(failure);
-}
-
 /* Stops the watched jobs, and gives them a block to wind down with. It is shared and not reserved,
  * so that it leaves malloc() its room, and costs only the pages that they still touch. */
 static gpointer
@@ -117,7 +86,7 @@ map_in_emergency(gsize size, const GError *failure)
 
   if (block == MAP_FAILED)
     g_error("cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, g_strerror(errno));
-  stop_watched_jobs(failure);
+  tl_memory_watches_stop(failure);
   return block;
 }
 
@@ -128,9 +97,7 @@ tl_memory_alloc(gsize size)
     return tl_small_block_alloc(size);
 
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  check_address_space(size);
-
-  gpointer block = map_in_memory(size);
+  gpointer block = tl_memory_watches_expect(size) ? map_in_memory(size) : NULL;
   if (block)
     return block;
 
@@ -159,46 +126,14 @@ tl_memory_free(gpointer memory, gsize size)
   munmap(memory, size);
 }
 
-TlMemoryWatch *
-tl_memory_watch_new(GCancellable *cancellable)
-{
-  TlMemoryWatch *watch = g_new(TlMemoryWatch, 1);
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-
-  *watch = (TlMemoryWatch){g_object_ref(cancellable)};
-  watches = g_slist_prepend(watches, watch);
-  return watch;
-}
-
-void
-tl_memory_watch_free(TlMemoryWatch *watch)
-{
-  g_mutex_lock(&lock);
-  watches = g_slist_remove(watches, watch);
-  g_mutex_unlock(&lock);
-  g_clear_error(&watch->failure);
-  g_object_unref(watch->cancellable);
-  g_free(watch);
-}
-
-bool
-tl_memory_watch_check(TlMemoryWatch *watch, GError **error)
-{
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-
-  if (watch->failure)
-    g_set_error(error, G_IO_ERROR, watch->failure->code, _("too large for memory, and %s"),
-                watch->failure->message);
-  return !watch->failure;
-}
-
 gpointer
 tl_memory_remap(gpointer block, gsize size, gsize new_size)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
   if (bytes_in_memory + new_size - size > tl_memory_budget() ||
-      (blocks_past_budget && g_hash_table_contains(blocks_past_budget, block)))
+      (blocks_past_budget && g_hash_table_contains(blocks_past_budget, block)) ||
+      !tl_memory_watches_expect(new_size - size))
     return NULL;
 
   gpointer moved = mremap(block, size, new_size, MREMAP_MAYMOVE);

@@ -1,7 +1,8 @@
 /* Memory for whatever grows with the trace.
  *
  * Past the budget of base/budget.h, large blocks come from unlinked temporary files instead, which
- * the kernel can page out. */
+ * the kernel can page out. An allocation that finds the disk full still succeeds, from memory,
+ * and stops the jobs that base/memory-watch.h watches. */
 #pragma once
 
 #include <gio/gio.h>
@@ -14,16 +15,6 @@ void tl_memory_free(gpointer memory, gsize size);
 /* Opens an empty file on disk that has no name, so that it vanishes even after a crash. Returns
  * -1 on failure. */
 int tl_memory_open_temporary(GError **error);
-
-/* An allocation that finds the disk full still succeeds, from memory. It also cancels each job that
- * is being watched, which can then ask for the cause. */
-typedef struct TlMemoryWatch TlMemoryWatch;
-
-TlMemoryWatch *tl_memory_watch_new(GCancellable *cancellable);
-void tl_memory_watch_free(TlMemoryWatch *watch);
-bool tl_memory_watch_check(TlMemoryWatch *watch, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlMemoryWatch, tl_memory_watch_free)
 
 /* Many small blocks that are freed together. Any thread can allocate. */
 typedef struct TlArena TlArena;

@@ -1,6 +1,11 @@
 #include "base/parallel.h"
 
+#include "base/budget.h"
+
 #include <stdatomic.h>
+
+/* A thread has a stack of 8 MiB, and pieces at work that must fit in the reserve of a load. */
+#define ROOM_FOR_A_THREAD ((guint64)64 << 20)
 
 guint
 tl_parallel_threads(void)
@@ -9,6 +14,18 @@ tl_parallel_threads(void)
   guint64 count = chosen ? g_ascii_strtoull(chosen, NULL, 10) : g_get_num_processors();
 
   return CLAMP(count, 1, TL_PARALLEL_MAX_THREADS);
+}
+
+static guint
+count_affordable_threads(guint64 wanted)
+{
+  /* The counts below take system calls. */
+  if (wanted <= 1)
+    return 1;
+
+  guint available = tl_parallel_threads();
+  guint64 affordable = tl_memory_least_room() / ROOM_FOR_A_THREAD;
+  return CLAMP(affordable, 1, MIN(available, wanted));
 }
 
 /* The calling thread is one of the @count, so the work gets done even if no other can start. */
@@ -49,10 +66,8 @@ void
 tl_parallel_for(gsize count, void (*job)(gsize index, gpointer data), gpointer data)
 {
   Loop loop = {.count = count, .job = job, .data = data};
-  /* Counting the processors takes a system call. */
-  guint threads = count > 1 ? tl_parallel_threads() : 1;
 
-  run_on_threads(MIN(threads, count), run_loop, &loop);
+  run_on_threads(count_affordable_threads(count), run_loop, &loop);
 }
 
 /* With more workers than threads, a thread can go on while an earlier piece is still at work. */
@@ -163,8 +178,8 @@ run_stages(gpointer data)
 void
 tl_pipeline_run(const TlPipeline *pipeline, gpointer data)
 {
-  guint available = tl_parallel_threads();
-  guint n_threads = pipeline->max_threads ? MIN(pipeline->max_threads, available) : available;
+  guint n_threads =
+      count_affordable_threads(pipeline->max_threads ? pipeline->max_threads : G_MAXUINT);
   guint per_thread = WORKERS_PER_THREAD + (pipeline->settle != NULL);
   guint n_workers = n_threads == 1 ? 1 : MIN(n_threads * per_thread, TL_PARALLEL_MAX_THREADS);
   Run run = {pipeline, data, g_thread_self(), n_workers};

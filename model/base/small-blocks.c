@@ -1,6 +1,7 @@
 #include "base/small-blocks.h"
 
 #include "base/budget.h"
+#include "base/memory-watch.h"
 #include "base/memory.h"
 
 #include <stdatomic.h>
@@ -34,8 +35,11 @@ add_to_total(gsize change)
   gsize before = atomic_fetch_add_explicit(&total, change, memory_order_relaxed);
   gsize after = before + change;
 
-  if (after / TOTAL_STEP != before / TOTAL_STEP)
-    pooling = after >= TOTAL_STEP && after > tl_memory_budget() / MALLOC_DIVISOR;
+  if (after / TOTAL_STEP == before / TOTAL_STEP)
+    return;
+
+  bool fits = tl_memory_watches_expect(after > before ? TOTAL_STEP : 0);
+  pooling = after >= TOTAL_STEP && (!fits || after > tl_memory_budget() / MALLOC_DIVISOR);
 }
 
 static guint

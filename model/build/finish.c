@@ -1,5 +1,6 @@
 /* Turns what was staged into the finished trace, one track to a thread. */
 #include "base/error.h"
+#include "base/memory-watch.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "build/builder-private.h"
@@ -42,11 +43,30 @@ finish_track(gsize index, gpointer data)
   tl_buffer_clear(&track->flows);
 }
 
+/* The sort keys of a track are many times the size of its packed rows. */
+static void
+expect_sorting(const TlBuilder *builder, const TlSortKey *order)
+{
+  guint n_at_once = tl_parallel_threads();
+  gsize n_rows = 0;
+
+  for (guint i = 0; i < builder->tracks->len && n_at_once > 0; i++) {
+    const TlStagedTrack *track = tl_builder_staged_track(builder, order[i].row);
+
+    if (track->kind == TL_KIND_SLICE || track->kind == TL_KIND_SAMPLE || track->unordered) {
+      n_rows += track->staged.n_rows;
+      n_at_once--;
+    }
+  }
+  tl_memory_watches_expect(n_rows * sizeof(TlSortKey));
+}
+
 static void
 finish_tracks(TlBuilder *builder)
 {
   guint n_tracks = builder->tracks->len;
-  g_autofree TlSortKey *order = g_new(TlSortKey, n_tracks);
+  g_auto(TlBuffer) buffer = {0};
+  TlSortKey *order = tl_buffer_extend(&buffer, n_tracks * sizeof *order);
 
   for (TlTrackId id = 0; id < n_tracks; id++) {
     TlStagedTrack *track = tl_builder_staged_track(builder, id);
@@ -57,6 +77,7 @@ finish_tracks(TlBuilder *builder)
       track->args = tl_args_new_writer(builder->trace->args);
   }
   tl_sort_keys(order, n_tracks);
+  expect_sorting(builder, order);
   tl_parallel_for(n_tracks, finish_track, &(Finishing){builder, order});
 }
 

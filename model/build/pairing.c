@@ -176,7 +176,8 @@ tl_pair_slices(TlBuilder *builder, TlTable *staged, TlBuffer *extents)
   bool edges_in_order = true;
 
   tl_table_seal(staged);
-  tl_buffer_reserve(extents, staged->n_rows * sizeof(TlExtent));
+  if (!g_cancellable_is_cancelled(builder->cancellable))
+    tl_buffer_reserve(extents, staged->n_rows * sizeof(TlExtent));
   if (g_cancellable_is_cancelled(builder->cancellable))
     return;
 

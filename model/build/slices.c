@@ -1,6 +1,8 @@
 /* Stages slice events, and pairs those that go by key. */
 #include "build/slices.h"
 
+#include "base/memory-watch.h"
+
 static inline gint64 *
 stage(TlTable *table, const TlSliceEvent *event, gint64 ts)
 {
@@ -75,6 +77,7 @@ tl_finish_keyed_slices(TlBuilder *builder)
 {
   g_auto(TlBuffer) extents = {0};
 
+  tl_memory_watches_expect(builder->keyed_slices.n_rows * sizeof(TlExtent));
   tl_pair_slices(builder, &builder->keyed_slices, &extents);
   for (gsize i = 0; i < tl_buffer_count(&extents, TlExtent); i++) {
     const TlExtent *extent = &tl_buffer_items(&extents, TlExtent)[i];

@@ -2,6 +2,7 @@
 
 #include "load/codecs.h"
 
+#include "base/budget.h"
 #include "base/error.h"
 
 #include <bzlib.h>
@@ -14,13 +15,31 @@
 
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 /* `xz -9` needs 65. */
-#define XZ_MEMORY_MIB 256
+#define XZ_MEMORY ((guint64)256 << 20)
+#define ZSTD_WINDOW_BITS 27
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 static bool
 fail(GError **error, const char *message)
 {
   g_set_error_literal(error, TL_ERROR, TL_ERROR_DAMAGED, message);
+  return false;
+}
+
+/* A library takes its window from malloc() in one piece, and must leave room for the load. */
+static guint64
+afford_window(guint64 limit)
+{
+  guint64 affordable = tl_memory_least_room() / 2;
+
+  return MIN(limit, affordable);
+}
+
+static bool
+fail_for_memory(GError **error)
+{
+  g_set_error_literal(error, TL_ERROR, TL_ERROR_LIMIT,
+                      _("too large for memory while it is compressed; unpack it first"));
   return false;
 }
 
@@ -102,32 +121,53 @@ step_atrace(gpointer state, TlCodecBuffers *buffers, GError **error)
 
 const TlCodec tl_codec_atrace = {new_atrace, free_gzip, step_atrace};
 
+typedef struct {
+  ZSTD_DStream *stream;
+  guint window_bits;
+} Zstd;
+
 static gpointer
 new_zstd(const char *name)
 {
-  return ZSTD_createDStream();
+  Zstd *zstd = g_new(Zstd, 1);
+
+  *zstd = (Zstd){ZSTD_createDStream(), g_bit_storage(afford_window(1 << ZSTD_WINDOW_BITS)) - 1};
+  if (zstd->stream)
+    ZSTD_DCtx_setParameter(zstd->stream, ZSTD_d_windowLogMax, (int)zstd->window_bits);
+  return zstd;
 }
 
 static void
 free_zstd(gpointer state)
 {
-  ZSTD_freeDStream(state);
+  Zstd *zstd = state;
+
+  ZSTD_freeDStream(zstd->stream);
+  g_free(zstd);
 }
 
 static bool
 step_zstd(gpointer state, TlCodecBuffers *buffers, GError **error)
 {
+  const Zstd *zstd = state;
   ZSTD_inBuffer in = {buffers->in, buffers->in_end - buffers->in};
   ZSTD_outBuffer out = {buffers->out, buffers->out_end - buffers->out};
 
+  if (!zstd->stream)
+    return fail_for_memory(error);
   if (buffers->complete && in.size == 0)
     return true;
 
-  size_t status = ZSTD_decompressStream(state, &out, &in);
+  size_t status = ZSTD_decompressStream(zstd->stream, &out, &in);
   buffers->in += in.pos;
   buffers->out += out.pos;
   buffers->complete = status == 0;
-  if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
+
+  bool too_wide = ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge;
+  if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation ||
+      (too_wide && zstd->window_bits < ZSTD_WINDOW_BITS))
+    return fail_for_memory(error);
+  if (too_wide) {
     g_set_error_literal(error, TL_ERROR, TL_ERROR_LIMIT,
                         _("its zstd window is over 128 MiB, which is the limit; unpack it first"));
     return false;
@@ -159,7 +199,7 @@ step_xz(gpointer state, TlCodecBuffers *buffers, GError **error)
   if (buffers->complete && !find_next_member(buffers))
     return true;
   if (buffers->complete || !xz->internal)
-    status = lzma_stream_decoder(xz, (guint64)XZ_MEMORY_MIB << 20, 0);
+    status = lzma_stream_decoder(xz, afford_window(XZ_MEMORY), 0);
 
   xz->next_in = buffers->in;
   xz->avail_in = buffers->in_end - buffers->in;
@@ -170,10 +210,12 @@ step_xz(gpointer state, TlCodecBuffers *buffers, GError **error)
   buffers->in = xz->next_in;
   buffers->out = xz->next_out;
   buffers->complete = status == LZMA_STREAM_END;
+  if (status == LZMA_MEM_ERROR || (status == LZMA_MEMLIMIT_ERROR && lzma_memusage(xz) <= XZ_MEMORY))
+    return fail_for_memory(error);
   if (status == LZMA_MEMLIMIT_ERROR) {
     g_set_error(error, TL_ERROR, TL_ERROR_LIMIT,
                 _("its xz dictionary needs over %d MiB, which is the limit; unpack it first"),
-                XZ_MEMORY_MIB);
+                (int)(XZ_MEMORY >> 20));
     return false;
   }
   return status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR ||
@@ -216,6 +258,8 @@ step_bzip2(gpointer state, TlCodecBuffers *buffers, GError **error)
   buffers->complete = status == BZ_STREAM_END;
   if (buffers->complete)
     BZ2_bzDecompressEnd(bzip2);
+  if (status == BZ_MEM_ERROR)
+    return fail_for_memory(error);
   return status == BZ_OK || status == BZ_STREAM_END || fail(error, _("it does not decode"));
 }
 

@@ -2,9 +2,12 @@
 
 #include "base/error.h"
 #include "load/codecs.h"
+#include "load/hold-back.h"
 #include "load/stream.h"
 
-#define BUFFER_SIZE (128 * 1024)
+/* Small, since each byte that is read raises the limit on expansion. */
+#define INPUT_SIZE (16 * 1024)
+#define OUTPUT_SIZE (128 * 1024)
 /* A read with this much room is decoded in place, which spares a copy. */
 #define DIRECT_SIZE 4096
 
@@ -56,8 +59,8 @@ typedef struct {
   GError *error;
   bool ended;
   const guint8 *undelivered;
-  guint8 input[BUFFER_SIZE];
-  guint8 output[BUFFER_SIZE];
+  guint8 input[INPUT_SIZE];
+  guint8 output[OUTPUT_SIZE];
 } Decoder;
 
 /* Keeps the few bytes that the codec could not use yet. */
@@ -68,7 +71,7 @@ read_more(Decoder *decoder, GCancellable *cancellable)
   gsize kept = buffers->in_end - buffers->in;
 
   memmove(decoder->input, buffers->in, kept);
-  gssize size = g_input_stream_read(decoder->source, decoder->input + kept, BUFFER_SIZE - kept,
+  gssize size = g_input_stream_read(decoder->source, decoder->input + kept, INPUT_SIZE - kept,
                                     cancellable, &decoder->error);
   decoder->ended = size <= 0;
   if (size == 0 && !buffers->complete)
@@ -111,7 +114,7 @@ read_decoded(gpointer state, guint8 *buffer, gsize size, GCancellable *cancellab
     if (size >= DIRECT_SIZE)
       decode_more(decoder, buffer, size, cancellable);
     else
-      decode_more(decoder, decoder->output, BUFFER_SIZE, cancellable);
+      decode_more(decoder, decoder->output, OUTPUT_SIZE, cancellable);
   }
 
   size = MIN(size, (gsize)(decoder->buffers.out - decoder->undelivered));
@@ -146,6 +149,8 @@ tl_decoder_new(const TlEncoding *encoding, GInputStream *source, TlMonitor *moni
   decoder->state = encoding->codec->new_state(encoding->name);
   decoder->undelivered = decoder->output;
   decoder->buffers = (TlCodecBuffers){decoder->input, decoder->input, decoder->output,
-                                      decoder->output + BUFFER_SIZE};
-  return tl_stream_new(read_decoded, decoder, free_decoder);
+                                      decoder->output + OUTPUT_SIZE};
+
+  g_autoptr(GInputStream) decoded = tl_stream_new(read_decoded, decoder, free_decoder);
+  return tl_hold_back_new(decoded, &decoder->n_source_bytes);
 }

@@ -9,6 +9,7 @@ model_sources += files(
   'file-set.c',
   'fingerprint.c',
   'foreign.c',
+  'hold-back.c',
   'import.c',
   'inputs.c',
   'load.c',

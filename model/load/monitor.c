@@ -1,7 +1,7 @@
 #include "load/monitor.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/memory-watch.h"
 #include "formats/expansion.h"
 #include "load/stream.h"
 
@@ -147,6 +147,7 @@ tl_monitor_count_input(TlMonitor *monitor, gsize size, GError **error)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&monitor->mutex);
   monitor->input_bytes += size;
+  tl_memory_watches_expect(size);
   advance(monitor, size);
   return check_locked(monitor, error);
 }
@@ -155,6 +156,7 @@ bool
 tl_monitor_count_extracted(TlMonitor *monitor, gsize size, GError **error)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&monitor->mutex);
+  tl_memory_watches_expect(size);
   advance(monitor, size);
   return check_locked(monitor, error);
 }
@@ -164,6 +166,7 @@ tl_monitor_count_growth(TlMonitor *monitor, guint64 size, GError **error)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&monitor->mutex);
   monitor->growth += size;
+  tl_memory_watches_expect(size);
   if (tl_expands_too_far(monitor->growth, monitor->input_bytes))
     monitor->expands_too_far = true;
   return check_locked(monitor, error);

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#define BLOCK_SIZE (256 * 1024)
-#define N_BLOCKS 32
+#define BLOCK_SIZE ((gsize)256 << 10)
+#define N_BLOCKS (TL_READ_AHEAD_SIZE / BLOCK_SIZE)
 
 typedef struct {
   gsize size;

@@ -1,3 +1,4 @@
+#include "base/memory-watch.h"
 #include "base/memory.h"
 #include "traces.h"
 

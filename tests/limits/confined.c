@@ -16,9 +16,9 @@ children_seconds(void)
 void
 assert_confined_load_says(const char *setup, const char *path, const char *pattern)
 {
-  g_autofree char *command = g_strconcat(
-      setup, "\nTRACELANE_THREADS=2 exec \"$@\" \"$TRACELANE_CLI\" query \"$0\" 'select 1' 2>&1",
-      NULL);
+  g_autofree char *command =
+      g_strconcat("export TRACELANE_THREADS=2\n", setup,
+                  "\nexec \"$@\" \"$TRACELANE_CLI\" query \"$0\" 'select 1' 2>&1", NULL);
   const char *shell[] = {"/bin/sh", "-c", command, path, NULL};
   g_autofree char *output = NULL;
   double before = children_seconds();

@@ -1,4 +1,4 @@
-foreach name : ['limits', 'outside', 'shortages']
+foreach name : ['limits', 'memory-caps', 'outside', 'ranges', 'shortages']
   test(name,
     executable('test-' + name, 'test-' + name + '.c', 'confined.c', '../load/inputs.c',
       dependencies: test_dep,

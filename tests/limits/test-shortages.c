@@ -112,8 +112,9 @@ int
 main(int argc, char **argv)
 {
   static const Shortage shortages[] = {
-      {"/shortages/memory/address-space", "ulimit -v 200000", "out of memory|too large for memory"},
-      {"/shortages/memory/data", "ulimit -d 30000", "out of memory|too large for memory"},
+      {"/shortages/memory/address-space", "ulimit -v 200000",
+       "too large for memory, and .*ulimit -v"},
+      {"/shortages/memory/data", "ulimit -d 30000", "too large for memory, and .*ulimit -d"},
       {"/shortages/disk", "export TRACELANE_MEMORY=8; " SMALL_DISK,
        "cannot write a temporary file in .*: File too large"},
   };

@@ -1,3 +1,3 @@
-foreach name : ['archives', 'encodings', 'paths', 'progress', 'resources']
+foreach name : ['archives', 'encodings', 'hold-back', 'paths', 'progress', 'resources']
   model_tests += {'load-' + name: files('inputs.c', 'test-' + name + '.c')}
 endforeach
