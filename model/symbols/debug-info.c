@@ -33,9 +33,14 @@ begin_dwarf(const TlElfFile *file)
 {
   static const char *const names[] = {".debug_str", ".debug_line_str", ".zdebug_str",
                                       ".zdebug_line_str"};
-  Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
   GElf_Shdr header;
 
+  /* Without a section of a usual name, it would turn to those of split or link-time DWARF. */
+  if (!tl_elf_file_has_dwarf(file) && !tl_elf_file_find_section(file, ".debug_str", &header) &&
+      !tl_elf_file_find_section(file, ".debug_frame", &header))
+    return NULL;
+
+  Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
   for (gsize i = 0; dwarf && i < G_N_ELEMENTS(names); i++) {
     const Elf_Data *strings = elf_getdata(tl_elf_file_find_section(file, names[i], &header), NULL);
 
@@ -183,6 +188,13 @@ enter_scope(Dwarf_Die *scope, guint64 address)
   return false;
 }
 
+/* Before DWARF 5, file 0 means none, for which libdw makes up a name. */
+static const char *
+real_file(const char *name)
+{
+  return g_strcmp0(name, "???") == 0 ? NULL : name;
+}
+
 static void
 place_at_call(TlDebugFrame *caller, Unit *unit, Dwarf_Die *call)
 {
@@ -192,7 +204,7 @@ place_at_call(TlDebugFrame *caller, Unit *unit, Dwarf_Die *call)
 
   if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &number) == 0 &&
       dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
-    caller->file = dwarf_filesrc(files, number, NULL, NULL);
+    caller->file = real_file(dwarf_filesrc(files, number, NULL, NULL));
   if (dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &number) == 0)
     caller->line = number;
 }
@@ -204,7 +216,7 @@ place_at_address(TlDebugFrame *frame, Unit *unit, guint64 address)
   int line;
 
   if (dwarf_lineno(row, &line) == 0) {
-    frame->file = dwarf_linesrc(row, NULL, NULL);
+    frame->file = real_file(dwarf_linesrc(row, NULL, NULL));
     frame->line = MAX(line, 0);
   }
 }

@@ -1,4 +1,5 @@
 /* What samplers report loads back. These need no permission to sample. */
+#include "record/native/sites.h"
 #include "record/native/threads.h"
 #include "record/request.h"
 #include "traces.h"
@@ -162,6 +163,23 @@ test_invents_no_wakeups(void)
 }
 
 static void
+test_foreign_vdso(void)
+{
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  g_autoptr(TlRecording) recording = tl_recording_new(stream);
+  TlSiteFinder *finder = tl_site_finder_new(recording, NULL);
+  const guint64 starts[] = {0x7ffc00000000, 0xf7f00000};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(starts); i++) {
+    tl_site_finder_add_mapping(finder, getpid(),
+                               (TlMapping){starts[i], starts[i] + 4096, 0, "[vdso]"});
+    g_assert_cmpint(tl_site_finder_find(finder, getpid(), starts[i]).module->binary != NULL, ==,
+                    starts[i] > G_MAXUINT32 || GLIB_SIZEOF_VOID_P == 4);
+  }
+  tl_site_finder_free(finder);
+}
+
+static void
 test_host_command(void)
 {
   TlRecordRequest launch = {"my out", (const char *[]){"./app", "it's", "", "$HOME", NULL},
@@ -185,6 +203,7 @@ main(int argc, char **argv)
   g_test_add_func("/recording/held-samples", test_held_samples);
   g_test_add_func("/recording/reused-tid", test_reused_tid);
   g_test_add_func("/recording/invents-no-wakeups", test_invents_no_wakeups);
+  g_test_add_func("/recording/foreign-vdso", test_foreign_vdso);
   g_test_add_func("/recording/host-command", test_host_command);
   return g_test_run();
 }

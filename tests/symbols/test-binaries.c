@@ -251,6 +251,52 @@ test_unended_strings(void)
   assert_probe_frames(sample_copy(SAMPLE_PATH, options, "a.so"), NULL, "sample_outer:0");
 }
 
+/* libdw would read these, with no check of their strings. */
+static void
+test_split_sections(void)
+{
+  static const char *const names[] = {"info", "abbrev",   "aranges", "line",     "line_str",
+                                      "loc",  "loclists", "ranges",  "rnglists", "str"};
+  g_autoptr(GString) options = g_string_new(NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+    g_string_append_printf(options, " --rename-section .debug_%s=.debug_%s.dwo", names[i],
+                           names[i]);
+  assert_probe_frames(sample_copy(SAMPLE_PATH, options->str, "a.so"), NULL, "sample_outer:0");
+}
+
+static void
+test_line_without_file(void)
+{
+  static const char table[] =
+      /* The header of DWARF 4, with no folders and no files */
+      "\x25\0\0\0\4\0\x14\0\0\0\1\1\1\0\1\x0d\0\1\1\1\1\0\0\0\1\0\0\1\0\0"
+      /* Line 1 of file 0, for 8 MiB of code */
+      "\4\0\1\2\xff\xff\xff\3\0\1\1";
+  g_autofree char *options = g_strdup_printf("--update-section '.debug_line=%s'",
+                                             test_write_file("lines", table, sizeof table - 1));
+  g_autoptr(TlBinaries) binaries = tl_binaries_new(NULL);
+  TlBinary *binary =
+      tl_binaries_find(binaries, sample_copy(SAMPLE_PATH, options, "a.so"), NULL, NULL);
+  const TlSourceFrame *frame = tl_binary_resolve(binary, sample_get()->cpp).frames;
+
+  g_assert_cmpuint(frame->line, ==, 1);
+  g_assert_cmpstr(frame->file, ==, NULL);
+}
+
+/* Of elfutils, only libdwfl can ask debuginfod. */
+static void
+test_no_network(void)
+{
+  g_autofree char *command = g_strdup_printf("nm --dynamic /proc/%d/exe", getpid());
+  g_autofree char *imports = NULL;
+
+  g_assert_true(g_spawn_command_line_sync(command, &imports, NULL, NULL, NULL));
+  g_assert_nonnull(strstr(imports, " dwarf_begin_elf"));
+  g_assert_null(strstr(imports, " dwfl_"));
+  g_assert_null(strstr(imports, " debuginfod_"));
+}
+
 static void
 test_damaged(void)
 {
@@ -292,6 +338,9 @@ main(int argc, char **argv)
   g_test_add_func("/symbols/binaries/not-found", test_not_found);
   g_test_add_func("/symbols/binaries/replaced-while-open", test_replaced_while_open);
   g_test_add_func("/symbols/binaries/unended-strings", test_unended_strings);
+  g_test_add_func("/symbols/binaries/split-sections", test_split_sections);
+  g_test_add_func("/symbols/binaries/line-without-file", test_line_without_file);
+  g_test_add_func("/symbols/binaries/no-network", test_no_network);
   g_test_add_func("/symbols/binaries/damaged", test_damaged);
   return g_test_run();
 }

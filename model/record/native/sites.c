@@ -60,7 +60,7 @@ is_binary(const char *path)
   for (gsize i = 0; i < G_N_ELEMENTS(memories); i++)
     if (g_str_has_prefix(path, memories[i]))
       return false;
-  return *path == '/' || g_str_equal(path, "[vdso]");
+  return *path == '/' || g_str_has_prefix(path, "[vdso");
 }
 
 static guint32
@@ -86,6 +86,10 @@ number_module(TlSiteFinder *self, int pid, const TlMapping *mapping)
 void
 tl_site_finder_add_mapping(TlSiteFinder *self, int pid, TlMapping mapping)
 {
+  /* The kernel gives a 32-bit program another vDSO than ours, under the same name. */
+  if (GLIB_SIZEOF_VOID_P == 8 && mapping.start <= G_MAXUINT32 &&
+      g_str_equal(mapping.path, "[vdso]"))
+    mapping.path = "[vdso32]";
   mapping.tag = is_binary(mapping.path) ? number_module(self, pid, &mapping) : 0;
   tl_mappings_add(self->mappings, pid, &mapping);
 }
@@ -114,6 +118,11 @@ open_module(TlSiteFinder *self, guint32 number)
     g_autoptr(GError) error = NULL;
 
     module->binary = tl_binaries_find(self->binaries, location, &module->build_id, &error);
+    /* A location in /proc lasts only until its process ends or executes another program. */
+    if (!module->binary && module->build_id.size) {
+      g_clear_error(&error);
+      module->binary = tl_binaries_find(self->binaries, module->path, &module->build_id, &error);
+    }
     if (module->binary)
       module->build_id = *tl_binary_get_build_id(module->binary);
     else
