@@ -10,8 +10,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* The times of files and of processes are as coarse as the kernel's tick. */
-#define TIME_SLACK (TL_NS_PER_SECOND / 50)
+/* The times of files and of processes are as coarse as the kernel's tick, and several ticks late
+ * on a virtual machine whose host is busy. */
+#define TIME_SLACK (TL_NS_PER_SECOND / 10)
 
 typedef struct {
   gint64 written;

@@ -13,8 +13,10 @@
 #include <unistd.h>
 
 #define PAGE_SIZE 4096
-#define N_ROUNDS 4
-#define LIGHT_TIME G_GINT64_CONSTANT(60000000)
+/* A virtual machine that its host pauses counts CPU time but takes no samples. With short turns,
+ * that costs a function little. */
+#define N_ROUNDS 24
+#define LIGHT_TIME G_GINT64_CONSTANT(10000000)
 
 /* Counts its argument down: dec %rdi; jnz to the start; ret. */
 static const guint8 loop[] = {0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3};
@@ -26,7 +28,7 @@ run(void *code, gint64 duration)
 
   memcpy(code, loop, sizeof loop);
   while (tl_read_clock(CLOCK_THREAD_CPUTIME_ID) < end)
-    ((void (*)(long))code)(1000000);
+    ((void (*)(long))code)(200000);
 }
 
 static FILE *

@@ -243,18 +243,27 @@ test_virtual_environment(void)
 static void
 test_by_pid(void)
 {
-  g_autoptr(GSubprocess) child = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, python(),
-                                                  program("family.py"), "grandchild", NULL);
-  g_autofree char *pid = g_strdup(g_subprocess_get_identifier(child));
-  g_auto(Run) run = try_recording(WORDS("--pid", pid));
+  /* It ends once the recorder has a sample, which is when the file gets its name. */
+  const char *code = "import os, sys, time\n"
+                     "def wait():\n"
+                     "  print(os.getpid(), flush=True)\n"
+                     "  while not os.path.getsize(sys.argv[1]): time.sleep(0.1)\n"
+                     "wait()";
+  g_autoptr(GSubprocess) child =
+      g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, python(), "-c", code,
+                       test_write_file("trace", "", 0), NULL);
+  g_autofree char *pid = g_strdup_printf("%d", read_number(child));
+  g_auto(Run) run = spawn(WORDS(g_getenv("TRACELANE_CLI"), "record", "--python", "-o",
+                                test_path("trace"), "--pid", pid));
 
+  g_subprocess_force_exit(child);
   g_subprocess_wait(child, NULL, NULL);
   if (strstr(run.errors, "ptrace_scope")) {
     g_test_skip("This system lets a process read only its descendants");
     return;
   }
   run.trace = test_load_path(test_path("trace"));
-  assert_stack_ends(run.trace, "MainThread", "<module>;grandchild");
+  assert_stack_ends(run.trace, "MainThread", "<module>;wait");
 }
 
 static void
