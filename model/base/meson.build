@@ -14,4 +14,5 @@ model_sources += files(
   'sort.c',
   'time-text.c',
   'units.c',
+  'utf8.c',
 )

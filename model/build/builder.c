@@ -1,4 +1,5 @@
 /* The builder's life, its text and tracks. */
+#include "base/utf8.h"
 #include "build/builder-private.h"
 #include "build/pairing.h"
 #include "symbols/binaries.h"
@@ -113,8 +114,9 @@ tl_builder_string(TlBuilder *builder, const char *text, gsize size)
   if (size == 0 || g_utf8_validate_len(text, size, NULL))
     return tl_interner_add(strings, text, size);
 
-  g_autofree char *repaired = g_utf8_make_valid(text, (gssize)size);
-  return tl_interner_add(strings, repaired, strlen(repaired));
+  g_auto(TlBuffer) repaired = {0};
+  tl_buffer_append_valid_utf8(&repaired, text, size);
+  return tl_interner_add(strings, repaired.data, repaired.size);
 }
 
 TlStringId

@@ -1,4 +1,5 @@
 #include "base/processor.h"
+#include "base/utf8.h"
 #include "store/args-private.h"
 
 /* With the set that fills it, a chunk usually fits the largest buffer that is kept for reuse. */
@@ -185,13 +186,7 @@ tl_args_add_real(TlArgsWriter *writer, const char *key, gsize key_size, double v
 G_GNUC_NO_INLINE static void
 write_text(TlBuffer *out, const char *text, gsize size)
 {
-  g_autofree char *repaired = NULL;
-
-  if (!g_utf8_validate_len(text, size, NULL)) {
-    text = repaired = g_utf8_make_valid(text, (gssize)size);
-    size = strlen(repaired);
-  }
-  tl_buffer_append(out, text, size);
+  tl_buffer_append_valid_utf8(out, text, size);
   *tl_buffer_push(out, char) = '\0';
 }
 
@@ -220,18 +215,16 @@ write_shape(TlArgsWriter *writer)
   const guint8 *end = writer->shape.data + writer->shape.size;
   gsize start = writer->chunk.size;
   guint32 count = 0;
+  g_auto(TlBuffer) valid = {0};
 
   tl_buffer_extend(&writer->chunk, sizeof count);
   for (const guint8 *at = writer->shape.data; at < end; count++) {
     KeyHeader header = *(const KeyHeader *)at;
     const char *key = (const char *)at + sizeof header;
 
-    if (g_utf8_validate_len(key, header.size, NULL)) {
-      write_key(&writer->chunk, header.type, key, header.size);
-    } else {
-      g_autofree char *repaired = g_utf8_make_valid(key, header.size);
-      write_key(&writer->chunk, header.type, repaired, strlen(repaired));
-    }
+    valid.size = 0;
+    tl_buffer_append_valid_utf8(&valid, key, header.size);
+    write_key(&writer->chunk, header.type, (const char *)valid.data, valid.size);
     at += sizeof header + header.size + 1;
   }
   *tl_buffer_push(&writer->chunk, guint8) = 0;

@@ -27,7 +27,7 @@ static const Shape shapes[] = {
     {"arguments", "[", "{\"ph\":\"i\",\"ts\":1,\"args\":{\"k#\":\"" TEXT_OF_64 "#\"}},", 100000,
      "]"},
     {"event", "[{\"ph\":\"i\",\"ts\":1,\"name\":\"", TEXT_OF_64, 200000, "\"}]"},
-    {"line", "a;b 1\na;", TEXT_OF_64, 200000, " 1\n"},
+    {"line", "a;b 1\na;\xff ", TEXT_OF_64, 200000, " 1\n"},
     {"zstd", "[", "{\"ph\":\"i\",\"ts\":#},", 500000, "]", ARCHIVE_FILTER_ZSTD},
     {"xz", "[", "{\"ph\":\"i\",\"ts\":#},", 1000, "]", ARCHIVE_FILTER_XZ},
 };

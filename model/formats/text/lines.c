@@ -1,11 +1,15 @@
 #include "formats/text/lines.h"
 
 #include "base/error.h"
+#include "base/memory-watch.h"
 #include "formats/format.h"
 
 #include <glib/gi18n-lib.h>
 
 #define PIECE_SIZE ((gsize)512 << 10)
+/* An importer copies the text of a line this often before it next reads, and so could be stopped.
+ */
+#define COPIES_OF_A_LINE 3
 
 TlSpan
 tl_head_lines(const char *head, gsize size)
@@ -76,6 +80,9 @@ read_whole_lines(TlLines *lines, TlBuffer *buffer)
 {
   while (!lines->ended) {
     gsize length = buffer->size;
+
+    tl_memory_watches_expect(length * COPIES_OF_A_LINE);
+
     TlSpan block = read_block(lines, buffer);
     TlSpan first = block;
     TlSpan rest = {0};
