@@ -75,6 +75,12 @@ press_plain_key(const Round *round)
 }
 
 static void
+press_view_key(const Round *round)
+{
+  press_one_of(round, "w|s|a|d|f|r|t|y|p|c|0|plus|bracketright|slash|Left|Escape|Tab|Home|Delete");
+}
+
+static void
 press_shortcut(const Round *round)
 {
   press_one_of(round,
@@ -190,37 +196,6 @@ click_drawing(const Round *round)
                  : BUTTON_LEFT);
   if (one_in(round, 5))
     click_here(BUTTON_LEFT);
-}
-
-static bool
-is_hovered_tab_bar(GtkWidget *widget, gconstpointer unused)
-{
-  return ADW_IS_TAB_BAR(widget) && gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT;
-}
-
-static void
-drag_somewhere(const Round *round)
-{
-  Button button = one_in(round, 6) ? BUTTON_MIDDLE : BUTTON_LEFT;
-
-  if (!one_in(round, 4) || !move_onto(round, GTK_TYPE_WIDGET))
-    hover(round);
-  run_main_loop(FRAME_MS);
-  /* The libraries warn of a tab that is closed in mid-drag, or dropped on a bare X screen. */
-  if (find_matching(NULL, is_hovered_tab_bar, NULL))
-    return;
-  send_input("mousedown %d", button);
-  for (int i = 0; i < 2; i++) {
-    int right = below(round, 500) - 250;
-
-    send_input("mousemove_relative -- %d %d", right, below(round, 200) - 100);
-    run_main_loop(FRAME_MS);
-  }
-  if (one_in(round, 4))
-    make_random_move(round);
-  send_input("mouseup %d", button);
-  if (front_window())
-    return_to_screen(front_window());
 }
 
 static void
@@ -350,6 +325,54 @@ static void
 answer_dialog(const Round *round)
 {
   press_one_of(round, "Return|Return|Escape|alt+e|alt+a");
+}
+
+/* Dragging */
+
+static bool
+is_hovered_tab_bar(GtkWidget *widget, gconstpointer unused)
+{
+  return ADW_IS_TAB_BAR(widget) && gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_PRELIGHT;
+}
+
+/* GTK 4.8 warns if any popover opens once a press has left its widget, so none of these opens one.
+ */
+static void
+interrupt_drag(const Round *round)
+{
+  static void (*const interruptions[])(const Round *round) = {
+      press_shortcut, press_shortcut, press_view_key,  press_view_key, turn_wheel,
+      use_main_menu,  open_file,      close_something, resize,
+  };
+
+  if (front_window() && !is_choosing(&(GtkFileChooserAction){0}))
+    interruptions[below(round, G_N_ELEMENTS(interruptions))](round);
+  run_main_loop(FRAME_MS);
+}
+
+static void
+drag_somewhere(const Round *round)
+{
+  Button button = one_in(round, 6) ? BUTTON_MIDDLE : BUTTON_LEFT;
+
+  if (!one_in(round, 4) || !move_onto(round, GTK_TYPE_WIDGET))
+    hover(round);
+  run_main_loop(FRAME_MS);
+  /* The libraries warn of a tab that is closed in mid-drag, or dropped on a bare X screen. */
+  if (find_matching(NULL, is_hovered_tab_bar, NULL))
+    return;
+  send_input("mousedown %d", button);
+  for (int i = 0; i < 2; i++) {
+    int right = below(round, 500) - 250;
+
+    send_input("mousemove_relative -- %d %d", right, below(round, 200) - 100);
+    run_main_loop(FRAME_MS);
+  }
+  if (one_in(round, 4))
+    interrupt_drag(round);
+  send_input("mouseup %d", button);
+  if (front_window())
+    return_to_screen(front_window());
 }
 
 /* The choice */
