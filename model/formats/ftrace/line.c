@@ -179,8 +179,11 @@ is_graph(TlSpan text)
 TlFtraceLineKind
 tl_ftrace_line_read(TlSpan text, TlFtraceLine *line)
 {
+  TlSpan trimmed = tl_span_trim_end(text);
+
   /* The end of a line inside a JavaScript string, which also survives in text copied out of one. */
-  tl_span_strip_suffix(&text, "\\n\\");
+  if (tl_span_strip_suffix(&trimmed, "\\n\\"))
+    text = trimmed;
   if (!tl_span_has_prefix(text, "# ") && read_event(text, line))
     return TL_FTRACE_EVENT;
 

@@ -94,6 +94,7 @@ test_ways_of_saving(void)
       "capturing trace... done\nTRACE:\n" SWITCH_IN "\n" WAKING "\n" SWITCH_OUT,
       "CPU 0 is empty\ncpus=2\n" SWITCH_OUT "\n" SWITCH_IN "\n" WAKING "\n",
       page,
+      SWITCH_IN "\\n\\ \n" WAKING "\\n\\\t\n" SWITCH_OUT "\\n\\ \n",
       PAGE_START "  var linuxPerfData = \"\\\r\n" SWITCH_IN "\\n\\\r\n" WAKING
                  "\\n\\\r\n" SWITCH_OUT "\\n\\\r\n"
                  "x-0 [000] 0.0: 0: trace_event_clock_sync: parent_ts=0.0\\n\";\r\n</script>",
