@@ -6,7 +6,7 @@ int
 main(int argc, char **argv)
 {
   tl_use_language_of_user();
-  tl_exit_when_out_of_memory();
+  tl_prepare_for_memory_limits();
 
   g_autoptr(GApplication) application = tl_application_new();
   return g_application_run(application, argc, argv);

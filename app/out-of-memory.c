@@ -21,7 +21,7 @@ on_fatal_error(const char *domain, GLogLevelFlags level, const char *message, gp
 }
 
 void
-tl_exit_when_out_of_memory(void)
+tl_prepare_for_memory_limits(void)
 {
   GLogLevelFlags level = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
 

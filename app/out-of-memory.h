@@ -1,5 +1,5 @@
 #pragma once
 
-/* A load that runs short of memory is refused. Where one allocation still fails outright, this
- * makes the program end with a plain message and status 1, and not with a core dump. */
-void tl_exit_when_out_of_memory(void);
+/* Call it before any thread starts. It fits malloc() to `ulimit -v`, and makes an allocation that
+ * fails outright end the program with a plain message and status 1, and not with a core dump. */
+void tl_prepare_for_memory_limits(void);

@@ -1,8 +1,8 @@
 #include "loading.h"
 
+#include "base/error.h"
 #include "base/time-text.h"
 #include "load/load.h"
-#include "load/stream.h"
 
 #include <dirent.h>
 #include <glib/gi18n-lib.h>

@@ -79,7 +79,7 @@ main(int argc, char **argv)
   tl_use_language_of_user();
   /* Arguments and output are UTF-8 in any locale. In C, GLib would refuse "3µs". */
   setlocale(LC_CTYPE, "C.UTF-8");
-  tl_exit_when_out_of_memory();
+  tl_prepare_for_memory_limits();
   g_set_prgname(TL_PROGRAM);
   atexit(check_help_was_written);
 

@@ -1,8 +1,6 @@
 /* A GInputStream made from a function, so that each layer of the loader need not be a class. */
 #pragma once
 
-#include "base/error.h"
-
 #include <gio/gio.h>
 
 typedef gssize (*TlReadFunc)(gpointer state, guint8 *buffer, gsize size, GCancellable *cancellable,
