@@ -145,16 +145,19 @@ tear_down(Heap *heap, gconstpointer data)
   munmap(heap->arena, ARENA_BYTES);
 }
 
-/* Without the entry frame, or -1 if the stack is refused. */
+/* The number of frames that have code, or -1 if the stack is refused. */
 static int
 read_depth(Heap *heap, guint64 innermost)
 {
   g_auto(TlReadPlan) plan = {0};
+  int depth = 0;
 
   tl_python_codes_fetch(&heap->chain->codes, getpid(), &plan);
   if (!tl_python_chain_link(heap->chain, innermost) || !tl_python_chain_settle(heap->chain, 0))
     return -1;
-  return (int)heap->chain->length - 1;
+  for (guint i = 0; i < heap->chain->length; i++)
+    depth += heap->chain->items[i].is_shown;
+  return depth;
 }
 
 static void
