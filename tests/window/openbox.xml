@@ -11,7 +11,7 @@
     </application>
     <application title="Drag Source">
       <focus>no</focus>
-      <position force="yes"><x>-0</x><y>-0</y></position>
+      <position force="yes"><x>1180</x><y>700</y></position>
     </application>
   </applications>
 </openbox_config>
