@@ -167,7 +167,7 @@ tl_application_startup(GApplication *application)
   };
 
   /* A class has no signals until it is first used. */
-  g_autoptr(GTypeClass) widget_class = g_type_class_ref(GTK_TYPE_WIDGET);
+  G_GNUC_UNUSED g_autoptr(GTypeClass) widget_class = g_type_class_ref(GTK_TYPE_WIDGET);
 
   G_APPLICATION_CLASS(tl_application_parent_class)->startup(application);
   g_set_application_name("Tracelane");
